@@ -1,0 +1,1 @@
+"""The `coverage-plan` command line. It only wires the stages together."""

@@ -1,0 +1,28 @@
+"""The `coverage-plan` entry point: pick the command, and turn bad input into one line and exit 2."""
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+from gpu_probe.inputs import InputError
+
+# Each is a module here with `main(argv) -> int`, imported only when used so that --help comes up at once.
+_COMMANDS = ("annotate", "catalog", "explain")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "plan"
+    try:
+        status: int = importlib.import_module(f"coverage_plan.cli.{command}").main(arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"coverage-plan: error: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,184 @@
+"""The YAML (or JSON) files that people write: typed loading, with the line of each mistake.
+
+Numbers and dates stay text until a field's type says otherwise, so an unquoted 12.10 is not 12.1.
+Keys are folded to lower case.
+"""
+
+import json
+import re
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+
+from gpu_probe.inputs import InputError, read_text
+from gpu_probe.language import LanguageError, Value, read_value
+from gpu_probe.language.capabilities import suggestion
+
+MAX_BYTES = 64 << 20
+MAX_NESTING = 64
+MAX_VALUES = 5_000_000  # with every alias written out
+
+Keys = tuple[str | int, ...]
+T = TypeVar("T")
+
+_TYPE_WORDS = {"str": "text", "int": "a whole number", "float": "a number", "bool": "true or false"}
+_TYPE_WORDS |= {"array": "a list", "object": "a mapping", "null": "nothing"}
+
+
+class _Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        self.flatten_mapping(node)
+        return {_folded(key.value): self.construct_object(value, deep) for key, value in node.value}
+
+
+for _tag in ("int", "float", "timestamp", "value"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _Loader.construct_yaml_str)
+
+
+@dataclass(frozen=True)
+class Document:
+    path: str | Path
+    data: Any
+    root: yaml.Node | None = None
+
+    def convert(self, value: object, shape: type[T], keys: Keys = ()) -> T:
+        """`value`, which stands at `keys` in this document, as a `shape`."""
+        try:
+            return msgspec.convert(value, shape, strict=False)
+        except msgspec.ValidationError as error:
+            cause, _, where = str(error).partition(" - at `$")
+            keys += tuple(name or int(index) for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", where))
+            if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
+                hint = suggestion(unknown[1], _field_names(msgspec.inspect.type_info(shape)))
+                raise self.error(f"unknown key {unknown[1]!r}{hint}", (*keys, unknown[1])) from None
+            raise self.error(_in_plain_words(cause), keys) from None
+
+    def capabilities(self, raw: Mapping[str, object], keys: Keys) -> dict[str, Value]:
+        """The mapping of capabilities at `keys`, with every name and value checked."""
+        values = {}
+        for name, value in raw.items():
+            try:
+                values[name] = read_value(name, value)
+            except LanguageError as error:
+                raise self.error(str(error), (*keys, name)) from None
+        return values
+
+    def error(self, cause: str, keys: Keys = ()) -> InputError:
+        trail = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in keys).removeprefix(".")
+        line = self.line(keys)
+        return InputError(cause, self.path, f"line {line} ({trail})" if line and trail else trail or None)
+
+    def line(self, keys: Keys) -> int | None:
+        """The line on which `keys`, or as much of it as exists, stands."""
+        node, line = self.root, None
+        for key in keys:
+            if isinstance(node, yaml.SequenceNode) and isinstance(key, int) and key < len(node.value):
+                marked = node = node.value[key]
+            elif isinstance(node, yaml.MappingNode) and (
+                pairs := [p for p in node.value if _folded(p[0].value) == key]
+            ):
+                marked, node = pairs[-1]
+            else:
+                break
+            line = marked.start_mark.line + 1
+        return line
+
+
+def load_document(path: str | Path) -> Document:
+    return parse_document(read_text(path, MAX_BYTES), path)
+
+
+def parse_document(text: str, path: str | Path) -> Document:
+    try:
+        _check_shape(text, path)
+        loader = _Loader(text)
+        root = loader.get_single_node()
+        return Document(path, root and loader.construct_document(root), root)
+    except yaml.YAMLError as error:
+        # JSON allows a little that YAML does not, such as escaped surrogate pairs.
+        try:
+            return Document(path, json.loads(text, parse_float=str, parse_int=str, object_hook=_with_folded_keys))
+        except (ValueError, RecursionError):
+            raise _syntax_error(error, path) from None
+    except (ValueError, KeyError) as error:  # an explicit tag on a value that does not fit it
+        raise InputError(f"not valid YAML: {error}", path) from None
+
+
+@dataclass
+class _OpenCollection:
+    anchor: str | None
+    values_before: int
+    keys: set[str] | None  # None for a list
+    children: int = 0
+
+
+def _check_shape(text: str, path: str | Path) -> None:
+    """Refuse, before anything is built, what would blow up (aliases, nesting) or be lost (a repeated key)."""
+    open_collections: list[_OpenCollection] = []
+    anchor_sizes: dict[str | None, int] = {}
+    values = 0
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionEndEvent):
+            closed = open_collections.pop()
+            anchor_sizes[closed.anchor] = values - closed.values_before
+        if not isinstance(event, yaml.NodeEvent):
+            continue
+        fault = _note_child(open_collections[-1], event) if open_collections else None
+        if isinstance(event, yaml.CollectionStartEvent):
+            keys: set[str] | None = set() if isinstance(event, yaml.MappingStartEvent) else None
+            open_collections.append(_OpenCollection(event.anchor, values, keys))
+            anchor_sizes[event.anchor] = MAX_VALUES  # an alias inside its own anchor has no end
+        values += anchor_sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_collections) > MAX_NESTING:
+            fault = f"nested more than {MAX_NESTING} deep"
+        elif values > MAX_VALUES:
+            fault = f"more than {MAX_VALUES:,} values once aliases are written out"
+        if fault:
+            raise InputError(fault, path, f"line {event.start_mark.line + 1}" if event.start_mark else None)
+
+
+def _note_child(parent: _OpenCollection, event: yaml.NodeEvent) -> str | None:
+    parent.children += 1
+    if parent.keys is None or parent.children % 2 == 0:
+        return None
+    if not isinstance(event, yaml.ScalarEvent):
+        return "a key must be plain text"
+    key = _folded(event.value)
+    if key in parent.keys and key != "<<":
+        return f"{event.value!r} is given twice"
+    parent.keys.add(key)
+    return None
+
+
+def _folded(key: object) -> str:
+    return str(key).strip().lower()
+
+
+def _with_folded_keys(mapping: dict[str, Any]) -> dict[str, Any]:
+    return {_folded(key): value for key, value in mapping.items()}
+
+
+def _syntax_error(error: yaml.YAMLError, path: str | Path) -> InputError:
+    language = "JSON" if str(path).lower().endswith(".json") else "YAML"
+    if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
+        place = f"line {error.problem_mark.line + 1}, column {error.problem_mark.column + 1}"
+        hint = " (indent with spaces, not tabs)" if "cannot start any token" in str(error.problem) else ""
+        return InputError(f"not valid {language}: {error.problem}{hint}", path, place)
+    return InputError(f"not valid {language}: {str(error).splitlines()[0]}", path)
+
+
+def _in_plain_words(cause: str) -> str:
+    cause = cause.replace("Object missing required field", "missing").replace(" | null", "")
+    cause = re.sub(r"`([^`]*)`", lambda m: " or ".join(_TYPE_WORDS.get(w, repr(w)) for w in m[1].split(" | ")), cause)
+    return cause[:1].lower() + cause[1:]
+
+
+def _field_names(shape: msgspec.inspect.Type) -> set[str]:
+    if isinstance(shape, msgspec.inspect.StructType):
+        return {name for field in shape.fields for name in (field.encode_name, *_field_names(field.type))}
+    inner = [getattr(shape, name, None) for name in ("item_type", "value_type")] + list(getattr(shape, "types", ()))
+    return {name for part in inner if part for name in _field_names(part)}

@@ -1,0 +1,1 @@
+"""The machines that you have and could get, and what they cost."""

@@ -1,0 +1,234 @@
+"""The plan: the one value that every writer renders. As JSON it is the `coverage-plan/1` format.
+
+Every field that a later version may lack has a default, so that old plans still open.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from gpu_probe.language import Value
+
+FORMAT = "coverage-plan/1"
+
+Verdict = Literal["errored", "suspect", "never", "unknown", "contradiction", "change", "buy", "maybe", "no_offer"]
+
+
+class JobReport(Struct, frozen=True, kw_only=True):
+    name: str
+    path: str = ""
+    format: str = ""
+    runner: str | None = None
+    ran: int | None = None
+    skipped: int | None = None
+    errored: int = 0
+    complete: bool = True
+    missing: bool = False  # the fleet expects it, and no result was given
+    problems: tuple[str, ...] = ()  # a job with any is unhealthy
+    notes: tuple[str, ...] = ()
+
+
+class Reason(Struct, frozen=True, kw_only=True):
+    job: str
+    text: str
+    runner: str | None = None
+
+
+class Evidence(Struct, frozen=True, kw_only=True):
+    """One piece of what a test's requirement rests on."""
+
+    kind: Literal["declared", "rule", "reason", "mark", "source", "name"]
+    text: str
+    where: str  # a file and line, or the jobs that printed it
+    requires: str
+    certain: bool = True
+    used: bool = True  # false if better evidence replaced it
+
+
+class PlannedTest(Struct, frozen=True, kw_only=True):
+    test: str
+    scope: Literal["test", "module"] = "test"
+    size: int | None = 1  # test functions in a skipped module; None if not known
+    reasons: tuple[Reason, ...] = ()
+    requires: str = "unknown"
+    guess: bool = False
+    missing: tuple[str, ...] = ()  # what the nearest runner lacks
+    nearest: str | None = None
+    verdict: Verdict = "unknown"
+    why: str = ""  # the verdict in one sentence
+    evidence: tuple[Evidence, ...] = ()
+    doubtful_jobs: tuple[str, ...] = ()  # unhealthy or missing jobs that the verdict rests on
+    weight: float = 1
+    reviews: int = 1  # reviews in a row, this one too, in which it never ran
+
+
+class JobConfiguration(Struct, frozen=True, kw_only=True):
+    """One CI job to set up or edit."""
+
+    machine: str
+    new_job: bool  # false: an edit of a job that exists
+    changes: dict[str, Value] = {}
+    setup: str = ""  # in words: "Linux, CUDA 13.1 driver, torch, as root"
+    tests: tuple[str, ...] = ()
+
+
+class RunnerUp(Struct, frozen=True, kw_only=True):
+    """The best offer to take in a purchase's place."""
+
+    offer: str
+    monthly_cost: float
+    price_caveat: str = ""
+    unlocks: int  # tests that it adds to the rest of the plan
+
+
+class TrialAdvice(Struct, frozen=True, kw_only=True):
+    why: str
+    price: float | None = None
+    commands: tuple[str, ...] = ()
+
+
+class Step(Struct, frozen=True, kw_only=True):
+    kind: Literal["change", "offer"]
+    title: str = ""  # "Upgrade the driver to CUDA 13.2 (branch 595)", "Rent lambda/gpu_2x_h100_sxm5"
+    runner: str | None = None
+    offer: str | None = None
+    hardware: str = ""  # "2 x H100 80 GB, NVLink"
+    changes: dict[str, Value] = {}
+    monthly_cost: float = 0
+    cost_working: str = ""
+    price_caveat: str = ""  # show it wherever the cost is shown
+    break_even: str = ""
+    unlocks: tuple[str, ...] = ()
+    maybe: tuple[str, ...] = ()
+    hidden_estimate: int = 0
+    cautions: tuple[str, ...] = ()  # it takes an administrator; try it for an hour first
+    jobs: tuple[JobConfiguration, ...] = ()
+    lost_without: int = 0  # tests that no other step would unlock
+    runner_up: RunnerUp | None = None
+    trial: TrialAdvice | None = None
+
+
+class RankedOffer(Struct, frozen=True, kw_only=True):
+    offer: str
+    hardware: str = ""
+    provider: str = ""
+    kind: str = ""
+    monthly_cost: float | None = None  # None: no price is known
+    cost_per_test: float | None = None
+    cost_working: str = ""
+    price_caveat: str = ""
+    price_date: str = ""
+    unlocks: tuple[str, ...] = ()
+    maybe: tuple[str, ...] = ()
+    hidden_estimate: int = 0
+    unconfirmed: tuple[str, ...] = ()  # names that some of its unlocks rest on
+    not_for_sale: str = ""  # why the plan cannot choose it: no price, only on request
+    measured: bool = False  # a trial replaced the forecast
+
+
+class FrontierPoint(Struct, frozen=True, kw_only=True):
+    """The best purchase at one level of spending."""
+
+    monthly_cost: float
+    offers: tuple[str, ...] = ()
+    unlocks: int = 0  # by these offers, beyond what the changes unlock
+    value: float = 0  # the same, weighted
+    price_caveats: tuple[str, ...] = ()
+    gap: float = 0  # how far below the best it may be, as a fraction; 0 if proved best
+    chosen: bool = False
+
+
+class MissingGroup(Struct, frozen=True, kw_only=True):
+    missing: str  # a requirement, or a phrase for tests that lack no capability
+    verdict: Verdict
+    tests: int
+    example: str = ""
+
+
+class UnknownGroup(Struct, frozen=True, kw_only=True):
+    template: str
+    topic: str = ""
+    tests: int
+    example: str = ""
+    rule: str = ""  # YAML, ready to paste into a rules file
+
+
+class RunnerReport(Struct, frozen=True, kw_only=True):
+    name: str
+    hardware: str = ""
+    capabilities: dict[str, Value] = {}
+    jobs: tuple[str, ...] = ()
+    only_here: tuple[str, ...] | None = None  # tests that no other runner runs; None if its jobs cannot tell
+    adds_nothing: bool = False
+
+
+class TrialScore(Struct, frozen=True, kw_only=True):
+    offer: str
+    forecast: int  # sure forecasts that the trial tried
+    ran: int  # never-run tests that ran in it
+    precision: float | None
+    recall: float | None
+    wrongly_forecast: tuple[str, ...] = ()
+    unforeseen: tuple[str, ...] = ()
+    not_tried: int = 0
+    hidden_estimate: int = 0
+    hidden_ran: int = 0
+
+
+class FleetChange(Struct, frozen=True, kw_only=True):
+    runner: str
+    change: str  # "added", "removed", "cuda_driver: 13.0 to 13.2"
+
+
+class ForecastOutcome(Struct, frozen=True, kw_only=True):
+    step: str
+    forecast: int
+    now_run: int
+    carried_out: bool | None = None  # whether today's fleet shows the step; None if that cannot be told
+
+
+class SinceLastReview(Struct, frozen=True, kw_only=True):
+    date: str = ""
+    began_to_run: tuple[str, ...] = ()
+    stopped: tuple[str, ...] = ()  # never run now, and not then: tests that stopped, and new ones that never started
+    vanished: tuple[str, ...] = ()  # never run then, in no job now
+    missing_jobs: tuple[str, ...] = ()  # jobs of last time that are absent or unhealthy now
+    not_judged: tuple[str, ...] = ()  # tests whose change those jobs may explain
+    fleet: tuple[FleetChange, ...] = ()
+    forecasts: tuple[ForecastOutcome, ...] = ()
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    ran: int = 0
+    never_run: int = 0
+    verdicts: dict[str, int] = {}
+    unlocked_by_changes: int = 0
+    unlocked_by_purchases: int = 0
+    left_by_budget: int = 0  # `buy` tests that the chosen offers leave out
+    hidden_estimate: int = 0  # tests that no job lists and that a GPU would probably add
+    monthly_cost: float = 0
+    budget: float | None = None
+    saturation_cost: float = 0  # where more money stops helping
+    gap: float = 0  # 0 if the purchase is proved best
+    currency: str = "USD"
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    format: str = FORMAT
+    date: str = ""
+    summary: Summary = Summary()
+    notices: tuple[str, ...] = ()  # read before the plan: no fleet was given, the jobs would not fit the usage
+    jobs: tuple[JobReport, ...] = ()
+    single_job_suites: dict[str, str] = {}  # folder to the only job that runs it
+    steps: tuple[Step, ...] = ()
+    frontier: tuple[FrontierPoint, ...] = ()  # by cost, from nothing to where more money stops helping
+    ranking: tuple[RankedOffer, ...] = ()
+    groups: tuple[MissingGroup, ...] = ()  # most tests first
+    unknown_reasons: tuple[UnknownGroup, ...] = ()
+    runners: tuple[RunnerReport, ...] = ()
+    needed_names: tuple[str, ...] = ()  # capabilities that never-run tests name, most asked for first
+    trials: tuple[TrialScore, ...] = ()
+    previous: SinceLastReview | None = None
+    tests: tuple[PlannedTest, ...] = ()
+    assumptions: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()  # also printed on stderr

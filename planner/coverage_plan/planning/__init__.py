@@ -1,0 +1,1 @@
+"""From needs and machines to verdicts and a plan."""

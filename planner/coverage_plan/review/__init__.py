@@ -1,0 +1,1 @@
+"""A plan held against what happened: last review, and trial runs."""

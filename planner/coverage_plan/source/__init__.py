@@ -1,0 +1,1 @@
+"""Python test source, read without importing it."""

@@ -1,0 +1,1 @@
+"""Ask a runner what its GPUs can do."""

@@ -1,0 +1,70 @@
+"""Three-valued evaluation: True, False, or None for unknown, which never counts as yes or as no."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from gpu_probe.language.capabilities import CAPABILITIES, capability
+from gpu_probe.language.tree import NEVER, And, Comparison, Flag, Not, Or, Requirement
+from gpu_probe.language.values import Capabilities, Value, compact_word, is_version, release, version_key
+
+_OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+
+
+def value_of(name: str, capabilities: Capabilities) -> Value:
+    """A runner's value, counting what follows from its number of GPUs and from a `family.*` entry."""
+    declared = CAPABILITIES.get(name)
+    if declared is None:
+        return capabilities.get(name, capabilities.get(name.partition(".")[0] + ".*"))
+    gpu_count = capabilities.get("gpu_count")
+    if isinstance(gpu_count, int) and gpu_count < declared.least_gpus:
+        return False
+    return capabilities.get(name)
+
+
+def evaluate(requirement: Requirement, capabilities: Capabilities) -> bool | None:
+    """Whether a runner with these capabilities meets the requirement as it stands."""
+    if isinstance(requirement, Flag):
+        value = value_of(requirement.name, capabilities)
+        return None if value is None else bool(value)
+    if isinstance(requirement, Comparison):
+        return _compare(requirement, value_of(requirement.name, capabilities))
+    if isinstance(requirement, Not):
+        inner = evaluate(requirement.part, capabilities)
+        return None if inner is None else not inner
+    if isinstance(requirement, And | Or):
+        decisive = isinstance(requirement, Or)
+        truths = [evaluate(part, capabilities) for part in requirement.parts]
+        return decisive if decisive in truths else None if None in truths else not decisive
+    return False if requirement == NEVER else None
+
+
+def unmet(requirement: Requirement, capabilities: Capabilities) -> list[Requirement]:
+    """The parts of an `and` that are false or unknown on this runner."""
+    if isinstance(requirement, And):
+        return [piece for part in requirement.parts for piece in unmet(part, capabilities)]
+    return [] if evaluate(requirement, capabilities) else [requirement]
+
+
+def _compare(comparison: Comparison, value: Value) -> bool | None:
+    if value is None or value is True:  # True: present, in a version that is not known
+        return None
+    declared, holds, wanted = capability(comparison.name), _OPERATORS[comparison.operator], comparison.value
+    if value is False:  # an absent package differs from every version; a fact about an absent GPU is plain false
+        return comparison.operator == "!=" and not declared.least_gpus
+    if declared.type in ("count", "amount"):
+        return holds(float(value), float(wanted))
+    text, is_equality = str(value), comparison.operator in ("==", "!=")
+    if declared.type == "word" or not (is_version(text) and is_version(wanted)):
+        return holds(compact_word(text).lower(), compact_word(wanted).lower()) if is_equality else None
+    if is_equality:  # as many numbers as were written: python == 3.12 holds on 3.12.3
+        written = len(release(wanted))
+        return holds((release(text) + (0,) * written)[:written], release(wanted))
+    return holds(version_key(text), version_key(wanted))
