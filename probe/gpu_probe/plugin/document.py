@@ -1,0 +1,48 @@
+"""The shape of the file that `--skips-json` writes."""
+
+from typing import Any, Final, Literal, TypedDict
+
+FORMAT: Final = "test-skips/1"
+
+Outcome = Literal["passed", "failed", "xfailed", "xpassed", "skipped", "error", "deselected"]
+
+
+class Guard(TypedDict):
+    """A mark or decorator that can keep a test from running."""
+
+    reason: str
+    requires: str | None  # of a `needs` mark
+    fired: bool | None  # None: pytest never evaluated its condition
+    where: str
+
+
+class Subtest(TypedDict):
+    name: str
+    outcome: Outcome
+    reason: str
+
+
+class _EntryBase(TypedDict):
+    test: str
+    outcome: Outcome
+
+
+class Entry(_EntryBase, total=False):
+    """What became of one test, or of a module whose tests could not be listed."""
+
+    scope: Literal["test", "module"]  # "test" if left out
+    duration: float
+    reason: str
+    requires: str  # only when a `needs` mark caused the skip
+    guards: list[Guard]
+    subtests: list[Subtest]
+
+
+class SkipsDocument(TypedDict):
+    """One pytest run on one runner."""
+
+    format: Literal["test-skips/1"]
+    caps: dict[str, Any] | None  # a gpu-caps document
+    tests: list[Entry]
+    finished: bool
+    duration: float
