@@ -1,0 +1,156 @@
+"""The top of every report: what to read first, then what to do, what it costs and how many tests it unlocks."""
+
+from collections.abc import Iterator
+
+from coverage_plan.plan import JobReport, Plan, Step
+from coverage_plan.report.blocks import Bullets, Caution, Column, Row, Section, Table, section
+from coverage_plan.report.wording import (
+    aside,
+    count,
+    doubt,
+    gap_cautions,
+    money,
+    monthly,
+    price_cautions,
+    some,
+    step_title,
+)
+
+_REPAIRS = {
+    "errored": "Repair tests that fail in collection or setup",
+    "suspect": "Fix suspect guards: the skip looks like a fault",
+    "contradiction": "Check guards that ask for what a runner you have already meets",
+}
+_LEFT_OUT = {
+    "maybe": "Might run, but the need is a guess or a capability is unknown",
+    "no_offer": "The need is known, and nothing allowed meets it",
+    "unknown": "Nothing says what they need",
+    "never": "No runner would help",
+}
+_TESTS = Column("Tests", "number")
+
+
+def job_problems(job: JobReport) -> list[str]:
+    """What makes a job unhealthy; nothing if it is well."""
+    if job.problems:
+        return list(job.problems)
+    if job.missing:
+        return ["the fleet expects it, and no result was given"]
+    return [] if job.complete else ["it was cut short"]
+
+
+def read_first(plan: Plan) -> Section:
+    """Whatever may make the plan wrong, and so goes above it."""
+    unhealthy = [f"Job {job.name}: {'; '.join(problems)}" for job in plan.jobs if (problems := job_problems(job))]
+    suites = [f"{suite} ({job})" for suite, job in sorted(plan.single_job_suites.items())]
+    lone = [f"Only one job runs {some(suites, 2)}."] if suites else []
+    return section("Read this first", Bullets([*plan.notices, *unhealthy, *lone], top=len(plan.notices) + 5))
+
+
+def headline(plan: Plan) -> str:
+    never_run, ran = plan.summary.never_run, plan.summary.ran
+    if not never_run:
+        return "No never-run test was found"
+    return aside(f"{count(never_run)} never run{'s' if never_run == 1 else ''} in CI", f"{ran:,} ran" if ran else "")
+
+
+def to_repair(plan: Plan) -> int:
+    return sum(plan.summary.verdicts.get(verdict, 0) for verdict in _REPAIRS)
+
+
+def purchase_caveats(plan: Plan) -> list[str]:
+    return list(dict.fromkeys(step.price_caveat for step in plan.steps if step.price_caveat))
+
+
+def summary(plan: Plan) -> str:
+    """The whole decision in up to three sentences."""
+    totals = plan.summary
+    if not totals.never_run:
+        return "There is nothing to change or buy on this evidence."
+    sentences = []
+    if totals.unlocked_by_changes:
+        sentences.append(f"{count(totals.unlocked_by_changes)} can run with no new hardware.")
+    if repairs := to_repair(plan):
+        sentences.append(f"{count(repairs)} need{'s' if repairs == 1 else ''} a look at the test itself.")
+    if any(step.kind == "offer" for step in plan.steps):
+        cost = monthly(totals.monthly_cost, totals.currency, purchase_caveats(plan))
+        more = count(totals.unlocked_by_purchases, "more test" if totals.unlocked_by_changes else "test")
+        sentences.append(f"{'Only then spend' if sentences else 'Spend'} {cost} to run {more}.")
+    else:
+        sentences.append("Buy nothing within this budget." if totals.left_by_budget else "Buy nothing.")
+    return " ".join(sentences)
+
+
+def decision(plan: Plan) -> Section:
+    """The actions, with those that cost nothing first."""
+    doubtful = {test.test: test.doubtful_jobs for test in plan.tests if test.doubtful_jobs}
+    rows: dict[str, list[Row]] = {"change": [], "offer": []}
+    for number, step in enumerate(plan.steps, 1):
+        rows[step.kind].append(_step_row(number, step, plan.summary.currency, doubtful))
+    return section(
+        "The decision",
+        Table([Column("Do these with no new hardware"), _TESTS], rows["change"], top=6),
+        Table([Column("Fix these tests"), _TESTS], list(_repair_rows(plan))),
+        Table([Column("Rent or buy"), Column("A month", "number"), _TESTS], rows["offer"]),
+        *map(Caution, gap_cautions(plan.summary.gap)),
+        _budget(plan),
+        Table([Column("Left out of the plan"), _TESTS], list(_left_out_rows(plan))),
+        _uncounted(plan),
+    )
+
+
+def _step_row(number: int, step: Step, currency: str, doubtful: dict[str, tuple[str, ...]]) -> Row:
+    title = f"{number}. {step_title(step)}"
+    notes = [step.hardware] if step.kind == "offer" else []
+    if step.runner and step.runner not in title:
+        notes.append(aside(f"On {step.runner}", step.hardware))
+    if step.maybe:
+        notes.append(f"Maybe {len(step.maybe):,} more")
+    if step.hidden_estimate:
+        notes.append(f"About {count(step.hidden_estimate, 'hidden test')} too")
+    jobs = {job for test in step.unlocks for job in doubtful.get(test, ())}
+    unnamed = [job for job in jobs if not any(job in caution for caution in step.cautions)]
+    cautions = [*price_cautions(step.price_caveat), *step.cautions, *doubt(unnamed)]
+    cost = [money(step.monthly_cost, currency)] if step.kind == "offer" else []
+    note = ". ".join(filter(None, notes))
+    return Row([title, *cost, f"{len(step.unlocks):,}"], [note] if note else [], cautions, f"step-{number}")
+
+
+def _repair_rows(plan: Plan) -> Iterator[Row]:
+    for verdict, advice in _REPAIRS.items():
+        if number := plan.summary.verdicts.get(verdict):
+            jobs = (job for test in plan.tests if test.verdict == verdict for job in test.doubtful_jobs)
+            yield Row([advice, f"{number:,}"], cautions=doubt(jobs), selects=verdict)
+
+
+def _left_out_rows(plan: Plan) -> Iterator[Row]:
+    if plan.summary.left_by_budget:
+        yield Row(
+            ["Need a machine that this plan does not buy", f"{plan.summary.left_by_budget:,}"], selects="unbought"
+        )
+    for verdict, meaning in _LEFT_OUT.items():
+        if number := plan.summary.verdicts.get(verdict):
+            yield Row([meaning, f"{number:,}"], selects=verdict)
+
+
+def _budget(plan: Plan) -> str:
+    totals = plan.summary
+    if totals.budget is None:
+        return ""
+    return f"The budget is {monthly(totals.budget, totals.currency)}. {saturation(plan)}".strip()
+
+
+def saturation(plan: Plan) -> str:
+    if not plan.summary.saturation_cost:
+        return ""
+    caveats = plan.frontier[-1].price_caveats if plan.frontier else ()
+    return f"More money stops helping at {monthly(plan.summary.saturation_cost, plan.summary.currency, caveats)}."
+
+
+def _uncounted(plan: Plan) -> str:
+    sentences = []
+    if hidden := plan.summary.hidden_estimate:
+        sentences.append(f"Not counted: about {count(hidden, 'hidden test')} that no job lists and a GPU may add.")
+    if modules := sum(test.scope == "module" and test.size is None for test in plan.tests):
+        sentences.append(f"The counts take {count(modules, 'skipped module')} of unknown size as one test each.")
+    return " ".join(sentences)

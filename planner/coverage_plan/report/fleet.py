@@ -1,0 +1,102 @@
+"""The sections about what the plan stands on: the jobs, the runners and the assumptions."""
+
+from coverage_plan.plan import Plan, RunnerReport
+from coverage_plan.report.blocks import (
+    Block,
+    Bullets,
+    Column,
+    Row,
+    Section,
+    Table,
+    introduced,
+    section,
+    without_empty_columns,
+)
+from coverage_plan.report.decision import job_problems
+from coverage_plan.report.wording import count, figure, some, value_text
+from gpu_probe.language import value_of
+
+GRID_COLUMNS = 12  # as many as fit a printed page
+GRID_NAMES = 4 * GRID_COLUMNS
+
+
+def job_health(plan: Plan) -> Section:
+    jobs = sorted(plan.jobs, key=lambda job: (not job_problems(job), not job.notes))
+    rows = [
+        Row(
+            [job.name, job.runner or "", figure(job.ran), figure(job.skipped), f"{job.errored:,}"],
+            job.notes,
+            job_problems(job),
+        )
+        for job in jobs
+    ]
+    unhealthy = sum(bool(row.cautions) for row in rows)
+    columns = [Column("Job"), Column("Runner"), *(Column(title, "number") for title in ("Ran", "Skipped", "Errored"))]
+    suites = [Row(pair) for pair in sorted(plan.single_job_suites.items())]
+    return section(
+        "Job health",
+        *introduced(
+            f"{count(len(jobs), 'job')}, {f'{unhealthy:,}' if unhealthy else 'none'} with a sign of trouble.",
+            without_empty_columns(Table(columns, rows, top=6)),
+        ),
+        Table([Column("Suite that only one job runs", "code"), Column("Job")], suites, top=5),
+    )
+
+
+def runners(plan: Plan) -> Section:
+    known = [runner for runner in plan.runners if runner.only_here is not None]
+    known.sort(key=lambda runner: -len(runner.only_here or ()))
+    idle = [runner.name for runner in plan.runners if runner.adds_nothing]
+    untold = len(plan.runners) - len(known)
+    columns = [Column("Runner"), Column("Hardware"), Column("Tests run only here", "number")]
+    return section(
+        "What each runner adds",
+        without_empty_columns(Table(columns, [_runner_row(runner) for runner in known], top=6)),
+        *introduced(
+            "These add no test to what other runners run. They may still be worth their capacity or their platform:",
+            Bullets(idle, top=5),
+        ),
+        f"The results cannot tell for {count(untold, 'other runner')}." if known and untold else "",
+    )
+
+
+def _runner_row(runner: RunnerReport) -> Row:
+    tests = runner.only_here or ()
+    return Row([runner.name, runner.hardware, f"{len(tests):,}"], [some(tests, 1)] if tests else [])
+
+
+def capability_grid(plan: Plan) -> Section:
+    """Runners against the capabilities that never-run tests name."""
+    names = plan.needed_names if plan.runners else ()
+    values = {name: [value_text(value_of(name, runner.capabilities)) for runner in plan.runners] for name in names}
+    # In a wide grid, a column of one value is better said in a sentence.
+    alike: dict[str, list[str]] = {}
+    if len(names) > GRID_COLUMNS and len(plan.runners) > 1:
+        for name in names:
+            if len(set(values[name])) == 1:
+                alike.setdefault(values.pop(name)[0], []).append(name)
+    shown = list(values)[:GRID_NAMES]
+    blocks: list[Block] = [
+        "What the never-run tests ask for, most asked for first. A question mark is unknown." if names else "",
+        Bullets([f"{_on_every_runner(value)}: {some(same, GRID_NAMES)}" for value, same in alike.items()]),
+    ]
+    for start in range(0, len(shown), GRID_COLUMNS):
+        part = shown[start : start + GRID_COLUMNS]
+        rows = [Row([one.name, *(values[name][index] for name in part)]) for index, one in enumerate(plan.runners)]
+        blocks.append(Table([Column("Runner"), *(Column(name, "value") for name in part)], rows, top=60))
+    if len(values) > len(shown):
+        blocks.append(f"Not shown: {count(len(values) - len(shown), 'rarer name')}.")
+    return section("Runners by capability", *blocks)
+
+
+def _on_every_runner(value: str) -> str:
+    phrases = {"no": "No runner has", "yes": "Every runner has", "?": "Unknown on every runner"}
+    return phrases.get(value, f"{value} on every runner")
+
+
+def assumptions(plan: Plan) -> Section:
+    return section("Assumptions", Bullets(plan.assumptions, top=20))
+
+
+def warnings(plan: Plan) -> Section:
+    return section("Warnings", Bullets(plan.warnings))

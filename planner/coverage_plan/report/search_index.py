@@ -1,0 +1,71 @@
+"""The data behind the HTML report's list of tests. Each distinct line is stored once, so that it stays small."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from coverage_plan.plan import Evidence, Plan, PlannedTest, Reason
+from coverage_plan.report.wording import VERDICTS, aside, doubt, extent, requirement, shorten, some, step_numbers
+from gpu_probe.inputs import printable
+
+_LONGEST_LINE = 2000
+_SOURCES = {
+    "declared": "Declared",
+    "rule": "Your rule",
+    "reason": "Read from the reason",
+    "mark": "Skip mark",
+    "source": "Guard in the source",
+    "name": "Guessed from the name",
+}
+
+_Line = tuple[str, str]  # a label and its text
+
+
+def search_index(plan: Plan) -> str:
+    """JSON that is safe inside a script element.
+
+    A test is `[id, verdict, step, maybe step, doubtful, line numbers...]`, and its first line is its requirement.
+    """
+    sure, maybe = step_numbers(plan)
+    lines: dict[_Line, int] = {}
+    tests = [
+        [
+            *(printable(test.test), test.verdict, sure.get(test.test, 0), maybe.get(test.test, 0)),
+            int(bool(test.doubtful_jobs)),
+            *(lines.setdefault(line, len(lines)) for line in _lines(test) if line[1]),
+        ]
+        for test in plan.tests
+    ]
+    texts = [(label, shorten(printable(text), _LONGEST_LINE)) for label, text in lines]
+    document = msgspec.json.encode({"verdicts": VERDICTS, "lines": texts, "tests": tests})
+    return document.replace(b"<", b"\\u003c").decode()
+
+
+def _lines(test: PlannedTest) -> Iterator[_Line]:
+    yield "Requires", requirement(test) or "unknown"
+    yield "Verdict", test.why
+    if test.doubtful_jobs:
+        yield "Caution", doubt(test.doubtful_jobs)[0]
+    yield "Stands for", extent(test)
+    if test.missing:
+        yield "Missing", aside(", ".join(test.missing), f"on {test.nearest}, the nearest" if test.nearest else "")
+    yield from _reasons(test.reasons)
+    yield from map(_evidence, test.evidence)
+    if test.weight != 1:
+        yield "Weight", f"{test.weight:g}"
+    if test.reviews > 1:
+        yield "Never run in", f"{test.reviews} reviews in a row"
+
+
+def _reasons(reasons: tuple[Reason, ...]) -> Iterator[_Line]:
+    jobs: dict[str, list[str]] = {}
+    for reason in reasons:
+        jobs.setdefault(reason.text, []).append(reason.job)
+    for text, names in jobs.items():
+        yield "Skipped", f"{f'“{text}”' if text else 'With no reason'} in {some(names, 8)}"
+
+
+def _evidence(evidence: Evidence) -> _Line:
+    remarks = [evidence.where, "" if evidence.certain else "uncertain", "" if evidence.used else "not used"]
+    text = aside(f"“{evidence.text}” → {evidence.requires}", "; ".join(filter(None, remarks)))
+    return _SOURCES.get(evidence.kind, evidence.kind), text

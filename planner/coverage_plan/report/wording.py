@@ -1,0 +1,113 @@
+"""Figures and phrases that every writer spells the same way."""
+
+from collections.abc import Iterable, Sequence
+
+from coverage_plan.plan import Plan, PlannedTest, Step
+from gpu_probe.inputs import printable
+from gpu_probe.language import Value
+
+# In the order that a reader should take them up.
+VERDICTS = {
+    "change": "no new hardware",
+    "errored": "errored",
+    "suspect": "suspect skip",
+    "contradiction": "contradiction",
+    "buy": "new hardware",
+    "maybe": "maybe",
+    "no_offer": "no offer",
+    "unknown": "need unknown",
+    "never": "no runner helps",
+}
+
+_SIGNS = {"USD": "$", "EUR": "€", "GBP": "£"}
+
+
+def money(amount: float | None, currency: str) -> str:
+    if amount is None:
+        return "unknown"
+    if 0 < amount < 0.005:
+        return f"under {money(0.01, currency)}"
+    figure = f"{amount:,.2f}".removesuffix(".00")
+    return _SIGNS[currency] + figure if currency in _SIGNS else f"{figure} {currency}"
+
+
+def monthly(amount: float, currency: str, caveats: Iterable[str] = ()) -> str:
+    """A monthly cost in a sentence, with whatever must be known about its prices."""
+    return aside(f"{money(amount, currency)} a month", "; ".join(dict.fromkeys(filter(None, caveats))))
+
+
+def price_cautions(*caveats: str) -> list[str]:
+    return [f"Price: {caveat}" for caveat in caveats if caveat]
+
+
+def gap_cautions(gap: float) -> list[str]:
+    share = f"{max(gap, 0.001):.1%}"
+    return [f"Not proved best: it may be up to {share} short of the best choice."] if gap else []
+
+
+def aside(text: str, remark: str) -> str:
+    return f"{text} ({remark})" if remark else text
+
+
+def count(number: int, noun: str = "test") -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def figure(number: int | None) -> str:
+    return "unknown" if number is None else f"{number:,}"
+
+
+def some(names: Sequence[str], most: int = 3) -> str:
+    """`a, b, c and 7 more`."""
+    rest = len(names) - most
+    return ", ".join(names) if rest <= 1 else f"{', '.join(names[:most])} and {rest:,} more"
+
+
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def pasteable_lines(text: str) -> list[str]:
+    """The lines of a command or a rule, made printable with their indentation kept."""
+    return [
+        " " * (len(line) - len(line.lstrip(" "))) + printable(line.lstrip(" ")) for line in text.rstrip().split("\n")
+    ]
+
+
+def value_text(value: Value) -> str:
+    if value is None:
+        return "?"
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def step_title(step: Step) -> str:
+    return step.title or (f"Add {step.offer}" if step.kind == "offer" else f"Change {step.runner or 'a runner'}")
+
+
+def step_numbers(plan: Plan) -> tuple[dict[str, int], dict[str, int]]:
+    """By test id, the number of the step that unlocks it, and of the first step that might."""
+    numbered = list(enumerate(plan.steps, 1))[::-1]
+    return (
+        {test: number for number, step in numbered for test in step.unlocks},
+        {test: number for number, step in numbered for test in step.maybe},
+    )
+
+
+def requirement(test: PlannedTest) -> str:
+    return aside(test.requires, "a guess" if test.guess else "")
+
+
+def extent(test: PlannedTest) -> str:
+    """How much a skipped module stands for; nothing for a single test."""
+    if test.scope == "test":
+        return ""
+    return "a module of unknown size" if test.size is None else f"a module of {count(test.size)}"
+
+
+def reason_texts(test: PlannedTest) -> list[str]:
+    return list(dict.fromkeys(reason.text for reason in test.reasons if reason.text))
+
+
+def doubt(jobs: Iterable[str]) -> list[str]:
+    names = sorted(set(jobs))
+    return [f"Rests on an unhealthy or missing job: {some(names)}"] if names else []
