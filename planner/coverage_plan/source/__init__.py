@@ -1,1 +1,5 @@
-"""Python test source, read without importing it."""
+"""A Python test's guards, read from its source without importing or running any of it."""
+
+from coverage_plan.source.tree import Location, SourceTree
+
+__all__ = ["Location", "SourceTree"]

@@ -1,0 +1,145 @@
+"""The Python files below one folder: which one an id or an import means, and its syntax tree."""
+
+import ast
+import os
+import sys
+import warnings
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from gpu_probe.inputs import InputError, printable, read_text
+
+# A file's folders below the root, then its name without `.py`.
+Parts = tuple[str, ...]
+
+_MAX_FILE_BYTES = 8 << 20
+_NOT_SOURCE = {"__pycache__", "node_modules", "site-packages"}
+
+
+def shown(parts: Parts) -> str:
+    return "/".join(parts) + ".py"
+
+
+def module_parts(parts: Parts) -> Parts:
+    return parts[:-1] if parts[-1] == "__init__" else parts
+
+
+class SourceFiles:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.warnings: list[str] = []
+        self._real_root = root.resolve()
+        self._texts: dict[Parts, str] = {}
+        self._imports: dict[tuple[str, Parts], Parts | None] = {}
+
+    def __contains__(self, parts: Parts) -> bool:
+        return parts in self._all
+
+    def path(self, parts: Parts) -> Path:
+        return self.root / shown(parts)
+
+    def text(self, parts: Parts) -> str:
+        if parts not in self._texts:
+            try:
+                self._texts[parts] = read_text(self.path(parts), _MAX_FILE_BYTES)
+            except InputError as error:
+                self.warn(parts, error.cause)
+                self._texts[parts] = ""
+        return self._texts[parts]
+
+    def parse(self, parts: Parts) -> ast.Module | None:
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")  # about their escape sequences
+                return ast.parse(self.text(parts))
+        except SyntaxError as error:
+            self.warn(parts, f"line {error.lineno}: {error.msg}" if error.lineno else error.msg)
+        except (ValueError, RecursionError, MemoryError) as error:
+            self.warn(parts, str(error) or "nested too deeply")
+        return None
+
+    def warn(self, parts: Parts, cause: str) -> None:
+        message = printable(f"{self.path(parts)}: {cause}; its guards were not read")
+        if message not in self.warnings:
+            self.warnings.append(message)
+
+    def matching(self, wanted: Parts) -> list[Parts]:
+        """The files that best fit a path written from another root, above or below ours."""
+        ranked: dict[tuple[bool, int], list[Parts]] = {}
+        for parts in self._by_name.get(wanted[-1], ()):
+            own = module_parts(parts)
+            shared = _shared_ending(wanted, self._real_root.parts + own)
+            if shared >= min(len(wanted), len(own), self._package_depth(parts) or len(own)):
+                ranked.setdefault((own == wanted, shared), []).append(parts)
+        return ranked[max(ranked)] if ranked else []
+
+    def imported(self, dotted: str, importer: Parts) -> Parts | None:
+        """The file that `import dotted` loads. Of several, the nearest to the importer."""
+        key = (dotted, importer[:-1])
+        if key not in self._imports:
+            self._imports[key] = self._find_import(tuple(dotted.split(".")), importer[:-1])
+        return self._imports[key]
+
+    def at(self, module: Parts) -> Parts | None:
+        """The file of the module or package at this place."""
+        return next((parts for parts in ((*module, "__init__"), module) if parts in self._all), None)
+
+    def _find_import(self, wanted: Parts, folder: Parts) -> Parts | None:
+        if wanted[0] in sys.stdlib_module_names and wanted[0] != "test":
+            return None
+        found = []
+        for parts in self._by_name.get(wanted[-1], ()):
+            own = module_parts(parts)
+            if (self._real_root.parts + own)[-len(wanted) :] != wanted:
+                continue
+            base = own[: -len(wanted)]
+            above_importer = folder[: len(base)] == base
+            # `pkg/backends/torch.py` is not `torch`, and neither is some other folder's `torch.py`.
+            inside_package = len(own) >= len(wanted) and (*base, "__init__") in self._all
+            if inside_package and not (above_importer and "test" in "/".join(base) and base != folder[: len(own)]):
+                continue
+            if above_importer or len(wanted) > 1 or own != parts or "test" in "/".join(parts):
+                found.append((-len(os.path.commonprefix([base, folder])), "build" in base, len(parts), parts))
+        return min(found)[-1] if found else None
+
+    def _package_depth(self, parts: Parts) -> int:
+        """How many parts its dotted name has once installed; 0 outside a package."""
+        folders = 0
+        while folders < len(parts) - 1 and (*parts[: -1 - folders], "__init__") in self._all:
+            folders += 1
+        return folders + 1 if folders > 1 else 0
+
+    @cached_property
+    def _all(self) -> frozenset[Parts]:
+        return frozenset(self._walk())
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Parts]]:
+        index: dict[str, list[Parts]] = {}
+        for parts in sorted(self._all):
+            index.setdefault((module_parts(parts) or (self._real_root.name,))[-1], []).append(parts)
+        return index
+
+    def _walk(self) -> Iterator[Parts]:
+        def unlisted(error: OSError) -> None:
+            self.warnings.append(printable(f"{error.filename}: {error.strerror}; its guards were not read"))
+
+        for folder, folders, names in os.walk(self.root, onerror=unlisted):
+            above = Path(folder).relative_to(self.root).parts
+            if above and "pyvenv.cfg" in names:
+                folders.clear()
+                continue
+            folders[:] = [name for name in folders if name not in _NOT_SOURCE and not name.startswith(".")]
+            for name in names:
+                if name.endswith(".py") and self._is_ours(os.path.join(folder, name)):
+                    yield (*above, name[:-3])
+
+    def _is_ours(self, path: str) -> bool:
+        if not os.path.isfile(path):  # a pipe would never end
+            return False
+        return not os.path.islink(path) or Path(path).resolve().is_relative_to(self._real_root)
+
+
+def _shared_ending(first: Parts, second: Parts) -> int:
+    return len(os.path.commonprefix([first[::-1], second[::-1]]))

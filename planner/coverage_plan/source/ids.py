@@ -1,0 +1,38 @@
+"""The ways that a test id can be cut into a file, the names inside it and the parameters."""
+
+import re
+from collections.abc import Iterator
+
+from coverage_plan.source.files import Parts
+
+_UNITTEST = re.compile(r"(\w+) \(([\w.]+)\)")
+_PATH = re.compile(r"(.*?)\.py(?:::(.*)|:\d+)?", re.DOTALL)
+
+
+def split_parameters(test_id: str) -> tuple[str, str | None, bool]:
+    """The id without its parameters, their text, and whether that text is whole."""
+    head, bracket, tail = test_id.strip().partition("[")
+    if not bracket:
+        return head, None, True
+    whole = re.fullmatch(r"(.*)\](?:@[\w.-]+)?", tail, re.DOTALL)  # xdist adds `@group`
+    return (head, whole[1], True) if whole else (head, tail.removesuffix("..."), False)
+
+
+def readings(head: str) -> Iterator[tuple[Parts, tuple[str, ...]]]:
+    """Each (module, names) that an id without parameters could mean, longest module first."""
+    head = re.sub(r"@[\w.-]+$", "", head.strip()).replace("\\", "/")
+    if match := _UNITTEST.match(head):
+        head = match[2] if match[2].endswith("." + match[1]) else f"{match[2]}.{match[1]}"
+    if match := _PATH.fullmatch(head):
+        module = tuple(part for part in match[1].split("/") if part not in ("", ".", ".."))
+        if module:
+            yield module, _words(match[2] or "")
+    words = _words(head)
+    for cut in range(len(words), 0, -1):
+        yield words[:cut], words[cut:]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    # A subtest's label follows a space or a bracket.
+    words = (re.split(r"[ (]", word.strip())[0] for word in re.split(r"::|[./]", text.partition(" (")[0]))
+    return tuple(word for word in words if word)
