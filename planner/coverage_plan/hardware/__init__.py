@@ -1,1 +1,27 @@
 """The machines that you have and could get, and what they cost."""
+
+from coverage_plan.hardware.catalog import load_catalog
+from coverage_plan.hardware.fleet import load_fleet, runner_from_caps
+from coverage_plan.hardware.model import Catalog, Cost, DriverBranch, Machine, Offer, Runner, Span, Usage
+from coverage_plan.hardware.pricing import Pricing, read_discount
+from coverage_plan.hardware.shapes import CatalogFile, FleetFile
+from coverage_plan.hardware.summary import describe
+
+__all__ = [
+    "Catalog",
+    "CatalogFile",
+    "Cost",
+    "DriverBranch",
+    "FleetFile",
+    "Machine",
+    "Offer",
+    "Pricing",
+    "Runner",
+    "Span",
+    "Usage",
+    "describe",
+    "load_catalog",
+    "load_fleet",
+    "read_discount",
+    "runner_from_caps",
+]

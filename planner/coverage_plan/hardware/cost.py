@@ -1,0 +1,149 @@
+"""An offer's monthly cost, with its working."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from coverage_plan.hardware.catalog_file import read_day
+from coverage_plan.hardware.model import Cost
+from coverage_plan.hardware.pricing import HOURS_IN_A_MONTH, Money, Terms
+from coverage_plan.hardware.shapes import OfferEntry, ProviderEntry
+from coverage_plan.hardware.tables import Tables
+from gpu_probe.language import Capabilities, version_key
+
+_CAVEATS = {"estimate": "estimate", "launch": "launch price"}
+
+
+@dataclass(frozen=True)
+class Priced:
+    """An offer with all that its cost depends on."""
+
+    entry: OfferEntry
+    capabilities: Capabilities
+    tables: Tables
+
+    @property
+    def provider(self) -> str:
+        prefix, slash, _ = self.entry.name.partition("/")
+        return self.entry.provider or (prefix if slash else "")
+
+    @property
+    def discount(self) -> float:
+        if self.entry.price_status == "quote":  # already the price that would be paid
+            return 0
+        return self.tables.terms.discount_for(self.entry.name, self.provider)
+
+    @property
+    def gpu_power_w(self) -> float | None:
+        if self.entry.power_w is not None or self.entry.gpu is None:
+            return self.entry.power_w
+        each = self.tables.gpus[self.entry.gpu].power_w
+        return each and each * int(self.entry.capabilities.get("gpu_count") or 1)
+
+    def listed(self, price: float) -> float:
+        return self.tables.terms.converted(Money(price, self.entry.currency or "USD"))
+
+    def paid(self, price: float) -> float:
+        return self.listed(price) * (1 - self.discount / 100)
+
+    def shown(self, price: float) -> str:
+        listed = figure(self.listed(price))
+        return f"({listed} less {self.discount:g}%)" if self.discount else listed
+
+
+def cost_of(offer: Priced, others: Iterable[Priced], today: date) -> Cost:
+    entry, trial, break_even = offer.entry, None, ""
+    if entry.hourly_price is not None:
+        hours, usage = _billed_hours(offer)
+        monthly, working = (
+            hours * offer.paid(entry.hourly_price),
+            f"{usage} x {offer.shown(entry.hourly_price)} an hour",
+        )
+        trial = round(offer.paid(entry.hourly_price), 2)
+    elif entry.purchase_price is not None:
+        owning = _Owning(offer, entry.purchase_price)
+        monthly, working, break_even = owning.monthly, owning.working, owning.break_even(others)
+    elif entry.monthly_cost is not None:
+        monthly, working = offer.paid(entry.monthly_cost), f"{offer.shown(entry.monthly_cost)} a month, as stated"
+    else:
+        return Cost(None, "no price is known")
+    return Cost(round(monthly, 2), working, _caveat(entry, offer.tables.terms, today), entry.as_of, trial, break_even)
+
+
+def figure(number: float) -> str:
+    """A number as a price list would show it: 1,599, 4.29, 0.8048."""
+    return f"{number:,.{2 if number >= 1000 else 5}f}".rstrip("0").removesuffix(".")
+
+
+def _billed_hours(offer: Priced) -> tuple[float, str]:
+    terms = offer.tables.terms
+    if terms.always_on:
+        return HOURS_IN_A_MONTH, f"{HOURS_IN_A_MONTH} hours"
+    billing = offer.tables.providers.get(offer.provider.lower(), ProviderEntry())
+    unit = offer.entry.billing_seconds or billing.billing_seconds
+    used = (terms.startup_minutes + terms.run_minutes) * 60
+    billed = max(math.ceil(round(used / unit, 6)) * unit, billing.minimum_seconds)
+    length = f"{figure(terms.run_minutes)} min"
+    if terms.startup_minutes:
+        length = f"({figure(terms.startup_minutes)} + {length})"
+    if not math.isclose(billed, used):
+        length += f", billed as {figure(billed / 60)} min,"
+    return terms.runs_per_month * billed / 3600, f"{figure(round(terms.runs_per_month, 3))} runs x {length}"
+
+
+class _Owning:
+    """The host idles all month; the GPU draws its full power while tests run."""
+
+    def __init__(self, offer: Priced, price: float) -> None:
+        self._offer, terms = offer, offer.tables.terms
+        is_card, kwh_price = offer.entry.host == "card", terms.converted(terms.kwh_price)
+        host_price = terms.converted(terms.host_price) if is_card else 0
+        outlay = offer.paid(price) + host_price
+        upkeep = outlay * terms.upkeep_percent / 100 / 12
+        idle = (terms.host_power_w if is_card else 0) / 1000 * HOURS_IN_A_MONTH * kwh_price
+        self._fixed = outlay / terms.lifetime_months + upkeep + idle
+        self._hourly = (offer.gpu_power_w or 0) / 1000 * kwh_price
+        busy = self._hourly * min(terms.busy_hours, HOURS_IN_A_MONTH)
+        self.monthly = self._fixed + busy
+        bought = f"({offer.shown(price)} card + {figure(host_price)} host)" if is_card else offer.shown(price)
+        self.working = f"{bought} / {terms.lifetime_months:g} months + {idle + busy:.2f} power + {upkeep:.2f} upkeep"
+        if offer.gpu_power_w is None:
+            self.working += " (the GPU's power draw is not known)"
+
+    def break_even(self, others: Iterable[Priced]) -> str:
+        """Against the cheapest rental that could stand in for this machine."""
+        rentals = [
+            (other.paid(other.entry.hourly_price), other.entry.name)
+            for other in others
+            if other.entry.hourly_price is not None and _stands_in(other.capabilities, self._offer.capabilities)
+        ]
+        if not rentals:
+            return ""
+        price, name = min(rentals)
+        if (price - self._hourly) * HOURS_IN_A_MONTH <= self._fixed:
+            return f"renting {name} costs less at any usage"
+        return f"owning wins above {math.ceil(self._fixed / (price - self._hourly))} hours a month, against {name}"
+
+
+def _stands_in(rental: Capabilities, owned: Capabilities) -> bool:
+    """The same generation and kind of system, with as many GPUs and as much memory."""
+
+    def kind(machine: Capabilities) -> tuple[object, ...]:
+        generation = version_key(str(machine.get("compute_capability")))
+        return generation, machine.get("cpu_arch"), bool(machine.get("tegra")), bool(machine.get("vgpu_guest"))
+
+    as_large = all(
+        float(rental.get(name) or 0) >= float(owned.get(name) or 0) for name in ("gpu_count", "gpu_memory_gb")
+    )
+    return bool(owned.get("compute_capability")) and as_large and kind(rental) == kind(owned)
+
+
+def _caveat(entry: OfferEntry, terms: Terms, today: date) -> str:
+    standing = _CAVEATS.get(entry.price_status or "", "")
+    if not entry.as_of:
+        return standing
+    day = read_day(entry.as_of)
+    if (today - day).days <= terms.old_after_days:
+        return standing
+    return f"{'old estimate' if standing == 'estimate' else standing or 'old price'}, {day:%Y-%m}"

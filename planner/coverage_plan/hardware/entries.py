@@ -1,0 +1,90 @@
+"""Reading what catalog and fleet files have in common, with the line of each mistake."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from coverage_plan.documents import Document, Keys
+from coverage_plan.hardware.shapes import MachineEntry, OfferEntry, RunnerEntry
+from gpu_probe.language import CAPABILITIES, LanguageError, capability
+from gpu_probe.language.values import is_version, version_key
+
+T = TypeVar("T")
+
+_SPAN_NAMES = ("cuda_toolkit", "cuda_driver")
+_OPTION_NAMES = tuple(name for name, declared in CAPABILITIES.items() if declared.change == "listed")
+_LIST_KEYS = ("jobs", "locked", "hosts", "recalled", "secondhand")
+_WORD_KEYS = ("host", "price_status", "usage", "gpu", "link", "format")
+
+
+def read_file(document: Document, shape: type[T], main_list: str) -> T:
+    """The document as a `shape`. Top-level keys that start with `x-` or `.` only hold YAML anchors."""
+    if not isinstance(document.data, dict):
+        found = "is empty" if document.data is None else "is not a mapping"
+        raise document.error(f"the file {found}; it should start with '{main_list}:'")
+    data = {key: value for key, value in document.data.items() if not key.startswith(("x-", "."))}
+    return document.convert(_tidied(data), shape)
+
+
+def _tidied(value: Any) -> Any:
+    """Forgive what has one plain meaning: a lone word for a list, capitals in a fixed word, an empty list item."""
+    if isinstance(value, list):
+        return [_tidied(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {key: _tidied_field(key, item) for key, item in value.items()}
+
+
+def _tidied_field(key: str, value: Any) -> Any:
+    if key == "capabilities":
+        return value
+    if not isinstance(value, str):
+        return _tidied(value)
+    if key in _LIST_KEYS:
+        return [value]
+    return value.strip().lower() if key in _WORD_KEYS else value
+
+
+def check_machine(document: Document, entry: MachineEntry, keys: Keys) -> None:
+    """Check every name and value of an entry, and put them in their usual form."""
+    entry.capabilities = document.capabilities(entry.capabilities, (*keys, "capabilities"))
+    entry.locked = [name.strip().lower() for name in entry.locked]
+    for index, name in enumerate(entry.locked):
+        if name != "*":
+            check_name(document, name, (*keys, "locked", index))
+    for name in entry.unconfirmed:
+        check_name(document, name, (*keys, "unconfirmed", name))
+    for name, choices in entry.options.items():
+        if name not in _OPTION_NAMES:
+            raise document.error(f"options are for {', '.join(_OPTION_NAMES)}, not {name!r}", (*keys, "options", name))
+        entry.options[name] = [document.capabilities({name: raw}, (*keys, "options"))[name] for raw in choices]
+    for name, span in entry.spans.items():
+        place = (*keys, "spans", name)
+        if name not in _SPAN_NAMES:
+            raise document.error(f"spans are for {' and '.join(_SPAN_NAMES)}, not {name!r}", place)
+        check_versions(document, (span.least, span.most), place)
+        if span.least and span.most and version_key(span.least) > version_key(span.most):
+            raise document.error(f"least ({span.least}) is above most ({span.most})", place)
+
+
+def check_name(document: Document, name: str, keys: Keys) -> None:
+    try:
+        capability(name)
+    except LanguageError as error:
+        raise document.error(str(error), keys) from None
+
+
+def check_versions(document: Document, versions: Sequence[str | None], keys: Keys) -> None:
+    for version in versions:
+        if version is not None and not is_version(version):
+            raise document.error(f"expected a version such as 12.4, not {version!r}", keys)
+
+
+def check_unique_names(document: Document, entries: Sequence[OfferEntry | RunnerEntry], key: str) -> None:
+    first_seen: dict[str, int] = {}
+    for index, entry in enumerate(entries):
+        entry.name = entry.name.strip()
+        first = first_seen.setdefault(entry.name, index)
+        if first != index:
+            line = document.line((key, first))
+            where = f"on line {line}" if line else f"by {key}[{first}]"
+            raise document.error(f"the name {entry.name!r} is already taken {where}", (key, index, "name"))

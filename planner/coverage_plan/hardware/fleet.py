@@ -1,0 +1,174 @@
+"""The runners that you have: `caps.json` files, folders of them, and fleet YAML."""
+
+import difflib
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from coverage_plan.documents import MAX_BYTES, Document, parse_document
+from coverage_plan.hardware.derivation import sure_facts
+from coverage_plan.hardware.entries import check_machine, check_unique_names, read_file
+from coverage_plan.hardware.model import Runner
+from coverage_plan.hardware.shapes import FleetFile, RunnerEntry
+from coverage_plan.hardware.tables import shipped_tables
+from gpu_probe.inputs import InputError, read_text
+from gpu_probe.language import CAPABILITIES, FAMILIES, Value
+
+_CAPS_FORMAT = "gpu-caps/1"
+_SUFFIXES = (".json", ".yml", ".yaml")
+# Top-level keys of the other files that share a folder with runners: results, plans, catalogs, rules.
+_OTHER_KINDS = {"tests", "offers", "rules", "steps"}
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A runner as its file gives it."""
+
+    entry: RunnerEntry
+    degraded: bool = False
+
+
+def load_fleet(paths: Sequence[str]) -> tuple[Runner, ...]:
+    """Every runner under `paths`, by name. Runners that differ but share a name are told apart as `name (2)`."""
+    found: list[Stated] = []
+    for path, was_named in _files(paths):
+        found += [stated for stated in _read_runners(path, was_named) if stated not in found]
+    if not found and (folders := [path for path in paths if os.path.isdir(path)]):
+        raise InputError("this folder holds no caps.json or fleet file", folders[0])
+    return tuple(sorted(_named_apart([_runner(stated) for stated in _joined(found)]), key=lambda runner: runner.name))
+
+
+def runner_from_caps(document: Mapping[str, Any], path: str) -> Runner:
+    """The runner of a `caps.json` that is already parsed. `path` names it in errors."""
+    return _runner(read_caps(Document(path, document)))
+
+
+def read_caps(document: Document) -> Stated:
+    data = document.data
+    if not isinstance(data, Mapping) or not isinstance(data.get("capabilities"), Mapping):
+        raise document.error("expected a caps.json, with its 'capabilities' as a mapping", ("capabilities",))
+    if str(data.get("format", _CAPS_FORMAT)).lower() != _CAPS_FORMAT:
+        raise document.error(f"the format is {data['format']!r}, and this version reads {_CAPS_FORMAT}", ("format",))
+    known = {name: value for name, value in data["capabilities"].items() if not _is_newer_name(str(name))}
+    values = document.capabilities(known, ("capabilities",))
+    degraded = str(data.get("status", "ok")).strip().lower() not in ("ok", "no_gpu")
+    if degraded and not values.get("gpu_count"):
+        values = _without_denials(values)
+    if not values.get("gpu_count"):
+        values.setdefault("accelerator.*", None)  # no NVIDIA GPU may well mean another maker's
+    name = str(data.get("name") or "").strip() or _name_from(Path(document.path))
+    return Stated(RunnerEntry(name=name, capabilities=values), degraded)
+
+
+def _is_newer_name(name: str) -> bool:
+    """A later probe may know more names. One that is nearly a known name is a slip, and is reported."""
+    if name in CAPABILITIES or name.partition(".")[0] in FAMILIES:
+        return False
+    return not difflib.get_close_matches(name[:100], CAPABILITIES, n=1, cutoff=0.8)
+
+
+def _without_denials(values: Mapping[str, Value]) -> dict[str, Value]:
+    """A broken driver shows no GPU, which says nothing of the hardware."""
+    about_gpus = {"gpu_count", *(name for name, declared in CAPABILITIES.items() if declared.least_gpus)}
+    return {name: value for name, value in values.items() if value or name not in about_gpus}
+
+
+def _name_from(path: Path) -> str:
+    return (path.absolute().parent.name if path.stem.lower() == "caps" else "") or path.stem
+
+
+def _files(paths: Sequence[str]) -> list[tuple[Path, bool]]:
+    """Each file, and whether it was named itself, in an order that does not depend on that of `paths`."""
+    files = {path: False for folder in paths if os.path.isdir(folder) for path in _files_under(folder)}
+    return sorted((files | {Path(path): True for path in paths if not os.path.isdir(path)}).items())
+
+
+def _files_under(folder: str) -> Iterator[Path]:
+    def refuse(error: OSError) -> None:
+        raise InputError(error.strerror or str(error), error.filename)
+
+    seen = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        is_new = os.path.realpath(parent) not in seen
+        seen.add(os.path.realpath(parent))
+        folders[:] = sorted(name for name in folders if is_new and not name.startswith((".", "__MACOSX")))
+        yield from (Path(parent, name) for name in names if name.lower().endswith(_SUFFIXES) and name[0] != ".")
+
+
+def _read_runners(path: Path, was_named: bool) -> list[Stated]:
+    text = read_text(path, MAX_BYTES) if was_named else read_text(path)
+    if not was_named and _is_other_json(text):  # results can be far too large to read as YAML
+        return []
+    document = parse_document(text, path)
+    data = document.data
+    if isinstance(data, dict) and ("capabilities" in data or str(data.get("format")).startswith("gpu-caps/")):
+        return [read_caps(document)]
+    if not was_named and _is_other_kind(data):
+        return []
+    runners = read_file(document, FleetFile, "runners").runners
+    check_unique_names(document, runners, "runners")
+    for index, runner in enumerate(runners):
+        check_machine(document, runner, ("runners", index))
+    return [Stated(runner) for runner in runners]
+
+
+def _is_other_json(text: str) -> bool:
+    try:
+        return _is_other_kind(json.loads(text))
+    except (ValueError, RecursionError):
+        return False
+
+
+def _is_other_kind(data: object) -> bool:
+    """Only what is plainly something else is passed over, since a dropped runner would become a purchase."""
+    if isinstance(data, list):
+        return all(isinstance(item, dict) and "test" in item for item in data)
+    if not isinstance(data, dict):
+        return False
+    if "format" in data:
+        return not str(data["format"]).lower().startswith(("gpu-caps/", "gpu-fleet/"))
+    return not _OTHER_KINDS.isdisjoint(data) and "runners" not in data and "capabilities" not in data
+
+
+def _joined(found: list[Stated]) -> list[Stated]:
+    """A fleet entry with no capabilities gives its jobs and limits to the runners of the same name."""
+    described = [stated for stated in found if stated.entry.capabilities]
+    names = {stated.entry.name for stated in described}
+    bare = {stated.entry.name: stated.entry for stated in found if not stated.entry.capabilities}
+
+    def completed(stated: Stated) -> Stated:
+        if stated.entry.name not in bare:
+            return stated
+        additions = {key: value for key, value in msgspec.structs.asdict(bare[stated.entry.name]).items() if value}
+        return replace(stated, entry=msgspec.structs.replace(stated.entry, **additions))
+
+    return [*map(completed, described), *(stated for stated in found if stated.entry.name not in names)]
+
+
+def _runner(stated: Stated) -> Runner:
+    # An unknown name is open to the rules; an unknown `accelerator.NAME` must stay, to outweigh `accelerator.*`.
+    known = {name: value for name, value in stated.entry.capabilities.items() if value is not None or "." in name}
+    entry = msgspec.structs.replace(stated.entry, capabilities=known)
+    return Runner(
+        name=entry.name,
+        jobs=tuple(entry.jobs),
+        time_limit_s=entry.time_limit_minutes and entry.time_limit_minutes * 60,
+        degraded=stated.degraded,
+        **sure_facts(entry, shipped_tables(), trust_model=not stated.degraded),
+    )
+
+
+def _named_apart(runners: list[Runner]) -> Iterator[Runner]:
+    taken, used = {runner.name for runner in runners}, set()
+    for runner in runners:
+        name, copy = runner.name, 1
+        while name in used or (copy > 1 and name in taken):
+            copy += 1
+            name = f"{runner.name} ({copy})"
+        used.add(name)
+        yield replace(runner, name=name)

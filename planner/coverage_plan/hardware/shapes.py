@@ -1,0 +1,134 @@
+"""The catalog, overlay and fleet files, as people write them."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+CATALOG_FORMAT = "gpu-catalog/1"
+FLEET_FORMAT = "gpu-fleet/1"
+
+# The bounds also keep out NaN and infinity.
+Amount = Annotated[float, Meta(ge=0, le=1e12)]
+Positive = Annotated[float, Meta(ge=1e-6, le=1e9)]
+Name = Annotated[str, Meta(pattern=r"\S")]
+Host = Literal["vm", "metal", "card", "system"]
+PriceStatus = Literal["listed", "derived", "quote", "estimate", "launch"]
+UsageName = Literal["weekly", "nightly", "per-pr", "always-on"]
+
+
+class _Shape(Struct, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class SpanEntry(_Shape, kw_only=True):
+    least: str | None = None
+    most: str | None = None
+
+
+class MachineEntry(_Shape, kw_only=True):
+    """What runners, offers, GPU models and rules can all say about a machine."""
+
+    capabilities: dict[str, Any] = {}
+    locked: list[str] = []
+    spans: dict[str, SpanEntry] = {}
+    options: dict[str, list[Any]] = {}
+    unconfirmed: dict[str, str] = {}
+    note: str = ""
+
+
+class SourcedEntry(MachineEntry, kw_only=True):
+    recalled: list[str] = []
+    secondhand: list[str] = []
+    sources: dict[str, list[str]] = {}
+
+
+class GpuEntry(SourcedEntry, kw_only=True):
+    """A GPU model. Its capabilities are what it is able to do in the right machine."""
+
+    link: Literal["none", "bridge", "sxm", "switch"] | None = None
+    windows: bool | None = None
+    power_w: Amount | None = None
+    memory_mib: Amount | None = None
+    varies: list[str] = []  # names that differ between products sold under this `gpu_model`
+
+
+class OfferEntry(SourcedEntry, kw_only=True):
+    name: Name
+    gpu: str | None = None
+    host: Host | None = None
+    provider: str | None = None
+    region: str = ""
+    on_request: bool | None = None
+    monthly_cost: Amount | None = None
+    hourly_price: Amount | None = None
+    purchase_price: Amount | None = None
+    currency: str | None = None
+    price_status: PriceStatus | None = None
+    as_of: str = ""
+    billing_seconds: Positive | None = None
+    power_w: Amount | None = None
+
+
+class RuleEntry(MachineEntry, kw_only=True):
+    """What follows for a machine that meets `when`."""
+
+    when: str | None = None
+    hosts: list[Host] = []
+    sure: bool = False  # beyond doubt, so it also holds for runners and for offers that name no `gpu`
+
+
+class ProviderEntry(_Shape, kw_only=True):
+    billing_seconds: Positive = 1
+    minimum_seconds: Amount = 0
+
+
+class PricingEntry(_Shape, kw_only=True):
+    usage: UsageName | None = None
+    runs_per_month: Positive | None = None
+    run_minutes: Positive | None = None
+    startup_minutes: Amount | None = None
+    lifetime_months: Positive | None = None
+    host_price: Amount | None = None
+    host_power_w: Amount | None = None
+    kwh_price: Amount | None = None
+    upkeep_percent: Amount | None = None
+    old_after_days: Amount | None = None
+    discounts: dict[str, str | float] = {}
+    rates: dict[str, Positive] = {}
+
+
+class DriverEntry(_Shape, kw_only=True):
+    branch: str
+    cuda: str
+    linux: str | None = None
+    windows: str | None = None
+    kind: str = ""
+    end_of_life: str = ""
+    note: str = ""
+    sources: list[str] = []
+
+
+class CatalogFile(_Shape, kw_only=True):
+    """A catalog, or an overlay on one."""
+
+    format: Literal["gpu-catalog/1"] = "gpu-catalog/1"
+    currency: str | None = None
+    pricing: PricingEntry | None = None
+    providers: dict[str, ProviderEntry] = {}
+    offers: list[OfferEntry] = []
+    gpus: dict[str, GpuEntry] = {}
+    rules: list[RuleEntry] = []
+    drivers: list[DriverEntry] = []
+    versions: dict[str, list[str]] = {}
+    sources: dict[str, str] = {}
+
+
+class RunnerEntry(MachineEntry, kw_only=True):
+    name: Name
+    jobs: list[str] = []
+    time_limit_minutes: Positive | None = None
+
+
+class FleetFile(_Shape, kw_only=True):
+    format: Literal["gpu-fleet/1"] = "gpu-fleet/1"
+    runners: list[RunnerEntry]
