@@ -99,7 +99,7 @@ def prices(plan: Plan) -> Section:
         )
         for offer in plan.ranking
     ]
-    columns = [Column("Offer"), Column("Working"), Column("Price date", "number"), Column("A month", "number")]
+    columns = [Column("Offer"), Column("Working"), Column("Price date"), Column("A month", "number")]
     return section("Prices and their dates", without_empty_columns(Table(columns, rows, top=8)))
 
 

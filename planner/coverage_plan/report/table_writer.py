@@ -89,19 +89,15 @@ class _Page:
         rows = self.top(table.rows, table.top)
         texts = [[self.clean(cell) for cell in row.cells] for row in rows]
         widths = _widths(table, texts)
+        # An id too long for its column gets a line to itself, so that it can be copied and searched for.
+        is_id = table.columns[0].kind == "code"
+        apart = [is_id and len(cells[0]) > widths[0] for cells in texts]
+        texts = [["", *cells[1:]] if alone else cells for cells, alone in zip(texts, apart, strict=True)]
         wrapped = [list(zip_longest(*map(_fill, cells, widths), fillvalue="")) for cells in texts]
-        # The first title is padded so that every table's figures end at the right margin.
-        titles = [column.title for column in table.columns]
-        titles[0] = titles[0].ljust(widths[0] - _GAP)
-        laid_out = tabulate(
-            [line for lines in wrapped for line in lines],
-            titles,
-            colalign=["right" if column.kind == "number" else "left" for column in table.columns],
-            disable_numparse=True,
-        )
-        lines = iter(laid_out.split("\n"))
+        lines = _aligned(table, widths, [line for row_lines in wrapped for line in row_lines])
         yield from (next(lines), next(lines))
-        for row, row_lines in zip(rows, wrapped, strict=True):
+        for row, alone, row_lines in zip(rows, apart, wrapped, strict=True):
+            yield from self.wrap(row.cells[0]) if alone else ()
             yield from (next(lines) for _ in row_lines)
             yield from self.remarks(row)
 
@@ -130,7 +126,22 @@ class _Page:
 
 
 def _fill(text: str, width: int) -> list[str]:
-    return [text] if len(text) <= width else textwrap.wrap(text, width, break_on_hyphens=False) or [""]
+    if len(text) <= width:
+        return [text]
+    # One column is kept spare for a wide character that a break would part from its second cell.
+    lines = textwrap.fill(text, width - (_SECOND_CELL in text), break_on_hyphens=False)
+    return lines.replace(f"\n{_SECOND_CELL}", f"{_SECOND_CELL}\n").split("\n")
+
+
+def _aligned(table: Table, widths: list[int], lines: list[tuple[str, ...]]) -> Iterator[str]:
+    """The titles, a rule, then each line. Padded titles hold the columns at their widths."""
+    right = [column.kind == "number" for column in table.columns]
+    titles = [
+        (str.rjust if is_right else str.ljust)(column.title, width - _GAP)
+        for column, width, is_right in zip(table.columns, widths, right, strict=True)
+    ]
+    aligns = ["right" if is_right else "left" for is_right in right]
+    return iter(tabulate(lines, titles, colalign=aligns, disable_numparse=True).split("\n"))
 
 
 def _widths(table: Table, rows: list[list[str]]) -> list[int]:

@@ -1,0 +1,155 @@
+"""What holds for every format, and for JSON."""
+
+import html
+import re
+import subprocess
+import sys
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from coverage_plan.plan import JobReport, Plan, Summary
+from coverage_plan.report import FORMATS, render
+from coverage_plan.report.wording import money
+from tests.report.plans import FULL, with_text
+
+DOCUMENTS = ("table", "markdown", "html")
+
+
+def words(plan, format):
+    """The report without its line breaks and escapes."""
+    return " ".join(html.unescape(render(plan, format, full=True)).replace("\\", "").split())
+
+
+def test_importing_loads_no_heavy_library():
+    script = (
+        "import sys; from coverage_plan.report import render; from coverage_plan.plan import Plan;"
+        "render(Plan(), 'json'); print(*{'pandas', 'jinja2', 'tabulate'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+
+
+def test_an_unknown_format_is_refused_with_the_choices():
+    with pytest.raises(ValueError, match="table, json, markdown, html, csv"):
+        render(FULL, "pdf")
+
+
+def test_json_reads_back_as_the_same_plan():
+    assert msgspec.json.decode(render(FULL, "json"), type=Plan) == FULL
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_equal_plans_give_the_same_bytes(format):
+    one, other = (replace(FULL, single_job_suites=dict.fromkeys(order, "job")) for order in ("ab", "ba"))
+    assert render(one, format) == render(other, format)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_file_name_that_is_not_utf8_can_be_written(format):
+    assert b"caf" in render(with_text("caf\udce9"), format).encode()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_no_control_character_survives(format):
+    text = render(with_text("a\x1b[31mb\x07\rc\x00d"), format, full=True)
+    assert text.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_empty_text_everywhere_still_gives_a_report(format):
+    assert render(with_text(""), format, full=True).endswith("\n")
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_an_empty_plan_says_so_and_has_no_empty_section(format):
+    text = words(Plan(), format)
+    assert "No never-run test was found" in text
+    assert "job health" not in text.lower()
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_trouble_comes_first_then_free_changes_then_fixes_then_spending(format):
+    text = words(FULL, format)
+    order = ("would not fit", "killed at 60 min", "tests/slow", "Upgrade the driver", "Fix suspect", "Rent two-h100")
+    places = [text.index(phrase) for phrase in order]
+    assert places == sorted(places)
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "Only then spend $251.40 a month (old price, 2025-01) to run 1 more test.",
+        "It takes an administrator.",
+        "Rests on an unhealthy or missing job: t4-unit",
+        "Maybe 1 more. About 19 hidden tests too",
+        "up to 3.1% short",
+        "up to 5.0% short",
+        "More money stops helping at $320 a month (launch price).",
+        "Runner-up: two-a100, 1 test for $300 a month (estimate).",
+        "Leaving it out would lose 1 test.",
+        "30 runs x 1 h x 8.38",
+        "owning wins above 210 hours",
+        "Linux, CUDA 13.1 driver",
+        "$8.38 (old price, 2025-01)",
+        "gpu-probe --require nvlink",
+        "75%",
+        "Unconfirmed: nvlink",
+        "prm_counters (a guess)",
+        "a module of unknown size",
+        "- reason: too big",
+        "These add no test",
+        "within 10% of its time limit",
+        "a100-nightly",
+        "test_began",
+        "test_gone",
+        "test_unjudged",
+        "cuda_driver: 12.8 to 13.0",
+        "Install numba",
+        "never run in 3 reviews",
+        "They may run elsewhere",
+        "2025-01-15",
+        "30 one-hour runs a month.",
+    ],
+)
+def test_every_document_says(format, phrase, documents):
+    assert phrase in documents[format]
+
+
+@pytest.fixture(scope="module")
+def documents():
+    return {format: words(FULL, format) for format in DOCUMENTS}
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_a_price_is_never_far_from_its_caveat(format, documents):
+    text = re.sub(r"<[^>]*>|-{3,}", "", documents[format])
+    places = [match.start() for match in re.finditer(r"\$251\.40", text)]
+    assert len(places) >= 6
+    assert all("old price" in text[max(0, place - 130) : place + 130] for place in places)
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_a_missing_price_is_unknown(format):
+    text = words(Plan(ranking=FULL.ranking[1:2]), format)
+    assert text.count("unknown") >= 2
+    assert "$0" not in text
+
+
+@pytest.mark.parametrize(("job", "said"), [({"missing": True}, "no result"), ({"complete": False}, "cut short")])
+def test_a_job_is_called_out_even_with_no_problem_spelt_out(job, said):
+    assert said in render(Plan(jobs=(JobReport(name="a100", **job),))).split("\n\n")[0]
+
+
+def test_a_budget_that_buys_nothing_is_not_told_as_nothing_worth_buying():
+    plan = Plan(summary=Summary(never_run=3, left_by_budget=3, budget=5))
+    assert "Buy nothing within this budget." in render(plan)
+
+
+@pytest.mark.parametrize(
+    ("amount", "currency", "text"),
+    [(1234.5, "USD", "$1,234.50"), (63, "EUR", "€63"), (9, "CHF", "9 CHF"), (0.001, "USD", "under $0.01")],
+)
+def test_money(amount, currency, text):
+    assert money(amount, currency) == text
