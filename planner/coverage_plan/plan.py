@@ -12,6 +12,7 @@ from gpu_probe.language import Value
 FORMAT = "coverage-plan/1"
 
 Verdict = Literal["errored", "suspect", "never", "unknown", "contradiction", "change", "buy", "maybe", "no_offer"]
+EvidenceKind = Literal["declared", "rule", "reason", "mark", "source", "name"]
 
 
 class JobReport(Struct, frozen=True, kw_only=True):
@@ -37,7 +38,7 @@ class Reason(Struct, frozen=True, kw_only=True):
 class Evidence(Struct, frozen=True, kw_only=True):
     """One piece of what a test's requirement rests on."""
 
-    kind: Literal["declared", "rule", "reason", "mark", "source", "name"]
+    kind: EvidenceKind
     text: str
     where: str  # a file and line, or the jobs that printed it
     requires: str
@@ -65,6 +66,7 @@ class PlannedTest(Struct, frozen=True, kw_only=True):
 class JobConfiguration(Struct, frozen=True, kw_only=True):
     """One CI job to set up or edit."""
 
+    name: str = ""  # "l4, new job 1"; steps on one machine that can share a job give the same name
     machine: str
     new_job: bool  # false: an edit of a job that exists
     changes: dict[str, Value] = {}
@@ -82,8 +84,11 @@ class RunnerUp(Struct, frozen=True, kw_only=True):
 
 
 class TrialAdvice(Struct, frozen=True, kw_only=True):
+    offer: str = ""
+    tests: int = 0  # that the trial would settle
     why: str
-    price: float | None = None
+    price: float | None = None  # of one hour; None if it cannot be rented
+    price_caveat: str = ""
     commands: tuple[str, ...] = ()
 
 
@@ -221,6 +226,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     jobs: tuple[JobReport, ...] = ()
     single_job_suites: dict[str, str] = {}  # folder to the only job that runs it
     steps: tuple[Step, ...] = ()
+    worth_a_trial: tuple[TrialAdvice, ...] = ()  # offers outside the plan that might run its `maybe` tests
     frontier: tuple[FrontierPoint, ...] = ()  # by cost, from nothing to where more money stops helping
     ranking: tuple[RankedOffer, ...] = ()
     groups: tuple[MissingGroup, ...] = ()  # most tests first

@@ -1,0 +1,78 @@
+"""Finding what the user asked about: a test in the results, a test in the source, or a bare reason."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from coverage_plan.explain.text import explanation
+from coverage_plan.hardware.model import Catalog, Runner
+from coverage_plan.pipeline import Assessment, Options
+from coverage_plan.planning.wording import counted, listed
+from coverage_plan.results import identity
+from coverage_plan.results.model import Job, NeverRun, Results, Skip, Status, Twin
+from gpu_probe.inputs import InputError
+
+_MOST_MATCHES = 5
+_TEST_ID = re.compile(r"[^\s\[]+\.py(::\S.*)?|[^\s\[:]+::[^\s\[]+(\[.*)?|test_\w+(\[.*)?", re.DOTALL)
+_HERE = "the command line"
+
+
+def explain(
+    subjects: Sequence[str], results: Results | None, catalog: Catalog, runners: Sequence[Runner], options: Options
+) -> Iterator[list[str]]:
+    """The lines that explain each test or reason."""
+    assessed = results and Assessment(results, catalog, runners, options)
+    for subject in subjects:
+        if assessed and (sections := list(_in_results(subject, assessed))):
+            yield from sections
+            continue
+        is_test = _TEST_ID.fullmatch(subject) is not None
+        if is_test and not (options.source and options.source.locate(subject)):
+            where = "the results or the source" if results or options.source else "sight; pass --skips or --source"
+            raise InputError(f"no test {subject!r} is in {where}")
+        known = assessed.fleet.runners if assessed and not assessed.fleet.is_assumed else runners
+        lone = NeverRun(subject if is_test else "", "test", (Skip(_HERE, "" if is_test else subject),))
+        alone = Assessment(Results((Job(_HERE, "", "", 0, 1),), (lone,), _NothingRan()), catalog, known, options)
+        yield _lines(lone.test, alone, subject if is_test else f"reason: {subject}")
+
+
+def _in_results(subject: str, assessed: Assessment) -> Iterator[list[str]]:
+    key = identity(subject)
+    matches = [test for test in assessed.judgements if identity(test) == key]
+    if not matches and (jobs := assessed.results.index.jobs_that_ran(subject)) and "::" in subject:
+        yield [subject, f"  it runs, in {listed(jobs)}"]
+        return
+    # A lone word may be part of an id or a whole reason. Only one that is shaped like a test's name is looked up.
+    if not matches and (_TEST_ID.fullmatch(subject) or re.search(r"^\S*[/_.]\S*$|^Test\w+$", subject)):
+        matches = [test for test in assessed.judgements if subject in test]
+    yield from (_lines(test, assessed, test) for test in matches[:_MOST_MATCHES])
+    if len(matches) > _MOST_MATCHES:
+        yield [f"{subject} matches {counted(len(matches) - _MOST_MATCHES, 'more test')}."]
+
+
+def _lines(test: str, assessed: Assessment, heading: str) -> list[str]:
+    return list(explanation(heading, assessed.needs[test], assessed.judgements[test], assessed.reach))
+
+
+class _NothingRan:
+    """The `RunIndex` of a reason or a test that comes with no results."""
+
+    def status(self, test: str) -> Status:
+        return "absent"
+
+    def jobs_that_ran(self, test: str) -> Sequence[str]:
+        return ()
+
+    def any_parameter_ran(self, test: str) -> bool:
+        return False
+
+    def ran_only_in(self, jobs: Collection[str]) -> Sequence[str]:
+        return ()
+
+    def total_ran(self) -> int:
+        return 0
+
+    def suites_run_by_one_job(self) -> Mapping[str, str]:
+        return {}
+
+    def hidden_twins(self) -> Sequence[Twin]:
+        return ()

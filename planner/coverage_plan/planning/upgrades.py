@@ -1,0 +1,167 @@
+"""The steps that need no new hardware: changes to runners that you have."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from coverage_plan.hardware.model import Runner
+from coverage_plan.needs import read_reason
+from coverage_plan.plan import JobConfiguration, Step
+from coverage_plan.planning import wording
+from coverage_plan.planning.changes import CUDA_STACK, LAYOUT, Changes, Unnamed, shown, with_changes
+from coverage_plan.planning.configurations import Batch, Configuration, pack
+from coverage_plan.planning.fleet import Fleet
+from coverage_plan.planning.reach import Reach, with_facts
+from coverage_plan.planning.verdicts import Judgement, Standing
+from coverage_plan.results.model import Job
+from gpu_probe.language import Capabilities, Value, evaluate, names_in, version_key
+
+Groups = Mapping[Judgement, Sequence[str]]
+# What a step changes, whatever the versions. The driver and the toolkit count as one upgrade.
+_Topic = tuple[tuple[str, bool], ...]
+
+
+@dataclass(frozen=True)
+class _Upgrade:
+    runner: Runner
+    batch: Batch
+    changes: Changes
+    takes_away: bool  # today's job could not keep running its tests with these changes
+
+
+def change_steps(
+    groups: Groups, weights: Mapping[str, float], fleet: Fleet, jobs: Sequence[Job], reach: Reach
+) -> list[Step]:
+    """By how much they unlock. Each test is in one step."""
+    changeable = {judgement: tests for judgement, tests in groups.items() if judgement.verdict == "change"}
+    upgrades = [
+        _Upgrade(runner, each.as_batch(), each.fit.changes, _takes_away(runner, each, fleet, jobs))
+        for runner, batches in _fewest_steps(changeable, weights)
+        for each in pack(runner, batches, reach)
+    ]
+    doubts = {test: judgement.doubtful_jobs for judgement, tests in changeable.items() for test in tests}
+    steps = [
+        _step(upgrade, job, doubts, reach)
+        for runner in fleet.runners
+        for upgrade, job in _with_jobs(runner, [each for each in upgrades if each.runner is runner], fleet, reach)
+    ]
+    return sorted(steps, key=lambda step: (-sum(weights[test] for test in step.unlocks), step.unlocks))
+
+
+def _fewest_steps(groups: Groups, weights: Mapping[str, float]) -> list[tuple[Runner, list[Batch]]]:
+    """Give each test its smallest change, on the runner where that change serves the most."""
+    candidates: dict[tuple[Runner, _Topic], dict[Judgement, Standing]] = defaultdict(dict)
+    for judgement in groups:
+        topics = {option.runner: _topic(option) for option in judgement.options}
+        smallest = min(map(len, topics.values()))
+        for option in judgement.options:
+            if len(topics[option.runner]) == smallest:
+                candidates[option.runner, topics[option.runner]][judgement] = option
+    worth = {judgement: sum(weights[test] for test in tests) for judgement, tests in groups.items()}
+    chosen: list[tuple[Runner, list[Batch]]] = []
+
+    def preference(key: tuple[Runner, _Topic]) -> tuple[float, int, int, bool, str, _Topic]:
+        served = candidates[key]
+        changed = sum(len(option.fit.changes) for option in served.values())
+        already_used = any(runner is key[0] for runner, _ in chosen)
+        return (
+            -round(sum(map(worth.__getitem__, served)), 6),
+            -len(served),
+            changed,
+            not already_used,
+            key[0].name,
+            key[1],
+        )
+
+    while candidates:
+        best = min(candidates, key=preference)
+        served = candidates.pop(best)
+        chosen.append((best[0], [Batch(each.fit.term, each.facts, tuple(groups[j])) for j, each in served.items()]))
+        remaining = (
+            (key, {j: each for j, each in rest.items() if j not in served}) for key, rest in candidates.items()
+        )
+        candidates = {key: rest for key, rest in remaining if rest}
+    return chosen
+
+
+def _topic(option: Standing) -> _Topic:
+    today = option.runner.capabilities
+    return tuple(
+        sorted(
+            {
+                ("cuda" if name in CUDA_STACK else name, _is_lower(value, today.get(name)))
+                for name, value in option.fit.changes.items()
+            }
+        )
+    )
+
+
+def _is_lower(new: Value, old: Value) -> bool:
+    if isinstance(new, str) and isinstance(old, str):
+        return version_key(new) < version_key(old)
+    return new is False or (isinstance(new, Unnamed) and new == "0")
+
+
+def _takes_away(runner: Runner, configuration: Configuration, fleet: Fleet, jobs: Sequence[Job]) -> bool:
+    today, changes = with_facts(runner, configuration.facts), configuration.fit.changes
+    if any(name in (*LAYOUT, "python") or _is_lower(value, today.get(name)) for name, value in changes.items()):
+        return True
+    elsewhere = {text for job in jobs if fleet.runner_of.get(job.name) is not runner for text in job.reason_counts}
+    return bool(changes) and _would_start_skipping(elsewhere, today, changes)
+
+
+def _would_start_skipping(reasons: Collection[str], today: Capabilities, changes: Changes) -> bool:
+    """Whether a guard that other jobs print, and that this runner gets past today, would fire after the change."""
+    changed = with_changes(today, changes)
+    guards = (read_reason(text).requirement for text in reasons)
+    affected = (guard for guard in guards if not names_in(guard).isdisjoint(changes))
+    return any(evaluate(guard, today) and evaluate(guard, changed) is False for guard in affected)
+
+
+def _with_jobs(
+    runner: Runner, upgrades: Sequence[_Upgrade], fleet: Fleet, reach: Reach
+) -> list[tuple[_Upgrade, JobConfiguration]]:
+    """Steps that only add go into today's job; the others share as few new jobs as will do."""
+    has_a_job = bool(fleet.jobs_on(runner) or not fleet.runner_of)
+    edits = pack(runner, [each.batch for each in upgrades if has_a_job and not each.takes_away], reach)[:1]
+    left = [each.batch for each in upgrades if not any(each.batch in edit.batches for edit in edits)]
+    new = pack(runner, left, reach)
+    named = [(f"{runner.name}, today's job", each) for each in edits]
+    named += [(f"{runner.name}, new job {number}", each) for number, each in enumerate(new, 1)]
+    by_batch = {each.batch: each for each in upgrades}
+    return [
+        (
+            by_batch[batch],
+            JobConfiguration(
+                name=name,
+                machine=runner.name,
+                new_job=configuration in new,
+                changes=shown(configuration.fit.changes, configuration.fit.term),
+                setup=wording.setup(runner, shown(configuration.fit.changes, configuration.fit.term), reach.catalog),
+                tests=batch.tests,
+            ),
+        )
+        for name, configuration in named
+        for batch in configuration.batches
+    ]
+
+
+def _step(upgrade: _Upgrade, job: JobConfiguration, doubts: Mapping[str, Sequence[str]], reach: Reach) -> Step:
+    # Steps that share a job take its versions, so that one upgrade is never made twice.
+    changes = {name: job.changes.get(name, value) for name, value in shown(upgrade.changes, upgrade.batch.term).items()}
+    lowered = _is_lower(changes.get("cuda_driver"), upgrade.runner.capabilities.get("cuda_driver"))
+    title = wording.listed(wording.actions(changes, reach.catalog, lowered)) or "run the tests that its jobs leave out"
+    cautions = wording.change_cautions(changes)
+    if upgrade.takes_away:
+        cautions.append("Make this a new job: as an edit it could stop tests that run today.")
+    cautions += wording.doubt_cautions({job for test in upgrade.batch.tests for job in doubts[test]})
+    return Step(
+        kind="change",
+        title=wording.sentence(title),
+        runner=upgrade.runner.name,
+        changes=changes,
+        unlocks=upgrade.batch.tests,
+        cautions=tuple(cautions),
+        jobs=(job,),
+        lost_without=len(upgrade.batch.tests),
+    )

@@ -1,0 +1,222 @@
+"""One verdict for each never-run test, with the runners and offers that could run it."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from coverage_plan.hardware.model import Runner
+from coverage_plan.needs import names_a_gpu
+from coverage_plan.plan import JobReport, Verdict
+from coverage_plan.planning.changes import is_among
+from coverage_plan.planning.fleet import Fleet
+from coverage_plan.planning.need import CONFLICT, Need
+from coverage_plan.planning.reach import Facts, Fit, Reach, Reached, members, with_facts
+from coverage_plan.planning.terms import facts_making, needs_a_gpu
+from coverage_plan.planning.wording import listed
+from coverage_plan.results.model import NeverRun, Results
+from gpu_probe.language import NEVER, UNKNOWN, Requirement, Value, capability, evaluate, names_in, unmet, value_of
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How one runner that you have stands with one need."""
+
+    runner: Runner
+    facts: Facts
+    meets: bool | None  # as it stands
+    fit: Fit  # with changes, of the strict need
+    could: bool | None  # with changes, leaving out the guards that may not apply
+    lacks: tuple[Requirement, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Judgement:
+    """Shared by the tests with the same need, skipped by the same jobs."""
+
+    verdict: Verdict
+    why: str
+    need: Need
+    standings: tuple[Standing, ...] = ()  # of every runner, nearest first
+    options: tuple[Standing, ...] = ()  # for `change`: the runners that will do
+    offers: Reached = Reached()  # none if a runner that you have will do
+    may_choose: int = -1  # the offers that can be bought for its sake
+    inherited: Facts = ()  # what a new machine takes over from today's job, where it may not be changed
+    doubtful_jobs: tuple[str, ...] = ()
+    owned_may_do: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    need: Need
+    skipped_in: tuple[str, ...]
+    errored_in: tuple[str, ...]
+    hints_at_gpu: bool
+
+
+def judge_all(
+    results: Results, needs: Mapping[str, Need], fleet: Fleet, jobs: Sequence[JobReport], reach: Reach, for_sale: int
+) -> dict[str, Judgement]:
+    """`for_sale`: the offers that may be chosen without being asked for by name."""
+    judge = _Judge(fleet, jobs, reach, for_sale)
+    has_cpu_runner = any(runner.capabilities.get("gpu_count") == 0 for runner in fleet.runners)
+    hinted = _tests_hinting_at_gpu(results, needs, fleet) if has_cpu_runner else set()
+    judged: dict[_Case, Judgement] = {}
+    judgements = {}
+    for test in results.never_run:
+        case = _Case(needs[test.test], tuple(skip.job for skip in test.skips), test.errored_in, test.test in hinted)
+        judgements[test.test] = judged.get(case) or judged.setdefault(case, judge.judge(case))
+    return judgements
+
+
+def _tests_hinting_at_gpu(results: Results, needs: Mapping[str, Need], fleet: Fleet) -> set[str]:
+    """By their own id, or because most tests beside them need a GPU and none of those has run without one."""
+
+    def parent(test: NeverRun) -> str:
+        return test.test.partition("[")[0].rpartition("::")[0]
+
+    def ran_without_gpu(suite: str) -> bool:
+        runners = map(fleet.known_runner_of, results.index.jobs_that_ran(suite))
+        return any(runner and runner.capabilities.get("gpu_count") == 0 for runner in runners)
+
+    sizes = Counter(map(parent, results.never_run))
+    on_gpu = Counter(parent(test) for test in results.never_run if needs_a_gpu(needs[test.test].requirement))
+    suites = {
+        suite for suite, count in on_gpu.items() if suite and 2 * count >= sizes[suite] and not ran_without_gpu(suite)
+    }
+    return {test.test for test in results.never_run if parent(test) in suites or names_a_gpu(test.test)}
+
+
+class _Judge:
+    def __init__(self, fleet: Fleet, jobs: Sequence[JobReport], reach: Reach, for_sale: int) -> None:
+        self._fleet, self._jobs, self._reach, self._for_sale = fleet, jobs, reach, for_sale
+        self._unhealthy = [job for job in jobs if job.problems]
+
+    def judge(self, case: _Case) -> Judgement:
+        """The first verdict that fits wins."""
+        need = case.need
+        standings = () if need.requirement in (NEVER, UNKNOWN) else self._standings(need)
+        verdict, why = self._fault(case, standings)
+        involved = {*case.skipped_in, *case.errored_in}
+        doubtful = tuple(job.name for job in self._unhealthy if job.name in involved)
+        base = Judgement(verdict or "maybe", why, need, standings, doubtful_jobs=doubtful)
+        return base if verdict else self._on_owned_runners(case, base) or self._on_offers(case, base)
+
+    def _fault(self, case: _Case, standings: Sequence[Standing]) -> tuple[Verdict | None, str]:
+        """The verdicts that no runner would change."""
+        need = case.need
+        unfit = {standing.runner for standing in standings if standing.meets is False}
+        errored = [job for job in case.errored_in if not case.skipped_in or self._fleet.runner_of.get(job) not in unfit]
+        if errored:
+            return "errored", f"It never got past collection or setup in {listed(errored)}."
+        if need.suspect:
+            return "suspect", f"The skip looks like a fault: {need.suspect}."
+        if need.requirement == NEVER:
+            return "never", "No runner would help: the test is switched off, or does not apply."
+        if need.requirement == UNKNOWN:
+            return "unknown", f"Nothing says what it needs{f' ({need.topic})' if need.topic else ''}."
+        saw_it = [each.runner.name for each in standings if each.meets and self._may_have_skipped(each.runner, case)]
+        if saw_it and not need.guess:
+            return "contradiction", f"{saw_it[0]} already meets the need, so the guard is wrong or hides another."
+        return None, ""
+
+    def _may_have_skipped(self, runner: Runner, case: _Case) -> bool:
+        runners = [self._fleet.runner_of.get(job) for job in case.skipped_in]
+        return runner in runners or (None in runners and not self._fleet.jobs_on(runner))
+
+    def _on_owned_runners(self, case: _Case, base: Judgement) -> Judgement | None:
+        able = [each for each in base.standings if each.fit.truth]
+        if not able:
+            return None
+        name, base = able[0].runner.name, replace(base, owned_may_do=True)
+        if case.need.doubt:
+            return replace(base, why=f"{name} might do, but {case.need.doubt}.")
+        ready = [each for each in able if not each.fit.changes]
+        if ready and all(map(self._broken_jobs, ready)):
+            broken = self._broken_jobs(ready[0])
+            why = f"{ready[0].runner.name} meets the need, but its job {listed(broken)} is unhealthy or missing."
+            return replace(base, why=why, doubtful_jobs=tuple(dict.fromkeys((*base.doubtful_jobs, *broken))))
+        options = [each for each in able if each.fit.changes or not self._broken_jobs(each)]
+        if case.hints_at_gpu and evaluate(case.need.requirement, {"gpu_count": 1}) is not False:
+            options = [each for each in options if each.runner.capabilities.get("gpu_count") != 0]
+        if not options:
+            return replace(base, why=f"A change to {name} meets the stated need, but the test seems to want a GPU too.")
+        return replace(base, verdict="change", options=tuple(options))
+
+    def _broken_jobs(self, standing: Standing) -> tuple[str, ...]:
+        return tuple(job.name for job in self._unhealthy if job.runner == standing.runner.name)
+
+    def _on_offers(self, case: _Case, base: Judgement) -> Judgement:
+        need = case.need
+        inherited = self._inherited(case, base.standings)
+        strict = self._reach.offers_reaching(need.strict, inherited)
+        possible = strict.possible | self._reach.offers_reaching(need.requirement, inherited).possible
+        # Asking for a vGPU guest is asking for a fractional GPU.
+        allowed = -1 if "vgpu_guest" in names_in(need.requirement) else self._for_sale
+        base = replace(base, offers=Reached(0, possible), may_choose=allowed, inherited=inherited)
+        if unsure := next((each for each in base.standings if each.could is not False), None):
+            return replace(base, why=self._why_unsure(unsure, need), owned_may_do=True)
+        if not possible & allowed and need.doubt != CONFLICT:
+            why = "Only a fractional GPU meets the need." if possible else "No runner or allowed offer meets the need."
+            return replace(
+                base, verdict="no_offer", why=why, offers=Reached(0 if need.doubt else strict.sure, possible)
+            )
+        if need.doubt:
+            return replace(base, why=f"A new machine might do, but {need.doubt}.")
+        if not strict.sure & allowed:
+            offer = self._reach.offers[next(members(possible & allowed))]
+            unsettled = listed([str(part) for part in unmet(need.strict, with_facts(offer, inherited))])
+            return replace(base, why=f"{offer.name} might do, but this is not settled for it: {unsettled}.")
+        if blind := self._broken_jobs_on_unknown_runners(case):
+            why = f"{listed(blind)} did not run in full, and its runner, which is not known, might have run it."
+            return replace(base, why=why, doubtful_jobs=(*base.doubtful_jobs, *blind), owned_may_do=True)
+        return replace(
+            base, verdict="buy", why="No runner that you have can meet the need.", offers=Reached(strict.sure, possible)
+        )
+
+    def _why_unsure(self, standing: Standing, need: Need) -> str:
+        if standing.could:
+            return f"{standing.runner.name} might do, but a further guard may apply: {need.strict}."
+        capabilities = with_facts(standing.runner, standing.facts)
+        unknown = [str(part) for part in standing.lacks if evaluate(part, capabilities) is None] or ["mig"]
+        guess = f", and {need.doubt}" if need.doubt else ""
+        return f"{standing.runner.name} might already do: probe it for {listed(unknown)}{guess}."
+
+    def _broken_jobs_on_unknown_runners(self, case: _Case) -> tuple[str, ...]:
+        if self._fleet.declared:
+            return ()
+        return tuple(job.name for job in self._unhealthy if job.runner is None and job.name not in case.skipped_in)
+
+    def _standings(self, need: Need) -> tuple[Standing, ...]:
+        standings = [self._standing(runner, need) for runner in self._fleet.runners]
+        return tuple(sorted(standings, key=lambda s: (not s.fit.truth, s.could is False, not s.could, len(s.lacks))))
+
+    def _standing(self, runner: Runner, need: Need) -> Standing:
+        facts = self._facts(runner, need)
+        capabilities = with_facts(runner, facts)
+        fit = self._reach.fit(runner, need.strict, facts)
+        could = fit.truth if need.strict == need.requirement else self._reach.fit(runner, need.requirement, facts).truth
+        meets = evaluate(need.requirement, capabilities)
+        return Standing(runner, facts, meets, fit, could, tuple(unmet(need.requirement, capabilities)))
+
+    def _facts(self, runner: Runner, need: Need) -> Facts:
+        """A runner lacks what it skipped for, and has what it got past, wherever its entry does not say."""
+        jobs = self._fleet.jobs_on(runner)
+        if not jobs or runner.degraded:
+            return ()
+        facts: dict[str, Value] = {}
+        for seen, truth in ((need.passed, True), (need.failed, False)):
+            for requirement in dict.fromkeys(requirement for job, requirement in seen if job in jobs):
+                facts |= facts_making(requirement, truth, {**runner.capabilities, **facts})
+        if self._fleet.is_assumed and facts.get("mig_enabled") is False:
+            facts["mig"] = False
+        return tuple(sorted(facts.items()))
+
+    def _inherited(self, case: _Case, standings: Sequence[Standing]) -> Facts:
+        changeable = sorted(name for name in names_in(case.need.strict) if capability(name).change == "free")
+        names = [name for name in changeable if is_among(name, self._reach.forbidden)]
+        if not names:
+            return ()
+        today = [with_facts(each.runner, each.facts) for each in standings if self._may_have_skipped(each.runner, case)]
+        values = {name: {value_of(name, capabilities) for capabilities in today} for name in names}
+        agreed = {name: seen.pop() for name, seen in values.items() if len(seen) == 1}
+        return tuple(({"root": False} | {name: value for name, value in agreed.items() if value is not None}).items())

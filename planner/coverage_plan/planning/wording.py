@@ -1,0 +1,101 @@
+"""Changes and set-ups in words."""
+
+from collections.abc import Collection, Sequence
+
+from coverage_plan.hardware.model import Catalog, Machine, Span
+from gpu_probe.language import Capabilities, Value, capability
+
+_SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
+_SWITCHES = {
+    "root": ("run the job as root", "run the job without root"),
+    "mig_enabled": ("switch MIG on", "switch MIG off"),
+    "display": ("give the job a display", "run without a display"),
+    "network": ("give the job network access", "run without network access"),
+    "container": ("run in a container", "run outside a container"),
+    "wsl": ("run under WSL2", "run outside WSL2"),
+}
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str], most: int = 4) -> str:
+    if len(words) > most:
+        return f"{', '.join(words[: most - 1])} and {len(words) - most + 1} more"
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def actions(changes: Capabilities, catalog: Catalog, lowered: bool = False) -> list[str]:
+    """What to do, the driver first. `lowered`: a version goes down rather than up."""
+    names = sorted(changes, key=lambda name: (name != "cuda_driver", name))
+    verb = "change" if lowered else "upgrade"
+    return [_action(name, changes, catalog, verb) for name in names if name != "driver_version"]
+
+
+def _action(name: str, changes: Capabilities, catalog: Catalog, verb: str) -> str:
+    value, (family, _, tail) = changes[name], name.partition(".")
+    if name in _SWITCHES:
+        return _SWITCHES[name][not value]
+    if name == "cuda_driver":
+        return f"{verb} the driver to {_driver(changes, catalog)}"
+    if name == "gpu_count":
+        return f"hide all but {counted(int(value), 'GPU')}" if value else "hide the GPUs"
+    if family == "setting":
+        return f"unset {tail}" if value is False else f"set {tail}" if value is True else f"set {tail} to {value}"
+    if name in ("os", "driver_model"):
+        return f"run {_SYSTEMS[str(value)]}" if name == "os" else f"use the {str(value).upper()} driver model"
+    thing = {"cuda_toolkit": "CUDA toolkit", "python": "Python"}.get(name, tail)
+    return f"run without {thing}" if value is False else f"install {_versioned(thing, value)}"
+
+
+def _versioned(thing: str, value: Value) -> str:
+    return thing if value is True else f"{thing} {value}"
+
+
+def _driver(changes: Capabilities, catalog: Catalog) -> str:
+    cuda = changes["cuda_driver"]
+    branch = next((each.branch for each in catalog.drivers if each.cuda == cuda), None)
+    version = changes.get("driver_version") or (branch and f"branch {branch}")
+    return f"CUDA {cuda} ({version})" if version else f"CUDA {cuda}"
+
+
+def setup(machine: Machine, changes: Capabilities, catalog: Catalog) -> str:
+    """One job's set-up: its system, driver and toolkit, then whatever else it changes."""
+    job = {**machine.capabilities, **changes}
+    parts = [_SYSTEMS[str(job["os"])]] if job.get("os") else []
+    if job.get("gpu_count") != 0:
+        if job.get("cuda_driver"):
+            parts.append(f"driver for {_driver(job, catalog)}")
+        elif job.get("cuda_toolkit") and "cuda_toolkit" in changes:
+            parts.append("a driver that serves the toolkit")
+    if job.get("cuda_toolkit"):
+        parts.append(_versioned("toolkit", job["cuda_toolkit"]))
+    elif (span := machine.spans.get("cuda_toolkit", Span())) != Span() and "cuda_toolkit" not in changes:
+        parts.append(f"toolkit {span.least or 'up'} {f'to {span.most}' if span.most else 'or newer'}")
+    shown_above = {"os", "cuda_driver", "cuda_toolkit"} if job.get("cuda_toolkit") else {"os", "cuda_driver"}
+    parts += actions({name: value for name, value in changes.items() if name not in shown_above}, catalog)
+    return ", ".join(parts) or "as it stands"
+
+
+def change_cautions(changes: Capabilities) -> list[str]:
+    guarded = {"cuda_driver": "the driver", "driver_version": "the driver", "mig_enabled": "MIG"}
+    touched = [
+        guarded.get(name, name.replace("_", " "))
+        for name, value in sorted(changes.items())
+        if capability(name).administrator and (name != "root" or value)
+    ]
+    cautions = [f"Changing {listed(list(dict.fromkeys(touched)))} takes an administrator."] if touched else []
+    if changes.get("root"):
+        cautions.append("Running tests as root is a security decision: keep untrusted pull requests out of that job.")
+    return cautions
+
+
+def doubt_cautions(doubtful_jobs: Collection[str]) -> list[str]:
+    if not doubtful_jobs:
+        return []
+    return [f"This rests on an unhealthy job ({listed(sorted(doubtful_jobs))}): check it again after a full run."]

@@ -1,0 +1,142 @@
+"""This review against the last one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from coverage_plan.plan import (
+    FORMAT,
+    FleetChange,
+    ForecastOutcome,
+    JobReport,
+    Plan,
+    RunnerReport,
+    SinceLastReview,
+    Step,
+)
+from coverage_plan.planning.reach import Reached
+from coverage_plan.planning.verdicts import Judgement
+from coverage_plan.planning.wording import listed
+from coverage_plan.results import identity
+from coverage_plan.results.model import Results
+from gpu_probe.inputs import InputError, read_text
+from gpu_probe.language import Value, version_key
+
+
+def load_plan(path: str | Path) -> Plan:
+    """A plan that `--format json` wrote."""
+    try:
+        document = msgspec.json.decode(read_text(path))
+        found = document.get("format") if isinstance(document, dict) else None
+        if found != FORMAT:
+            raise InputError(f"not a plan from --format json: its format is {found!r}, not {FORMAT!r}", path)
+        return msgspec.convert(document, Plan)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"not a plan from --format json: {error}", path) from None
+
+
+class LastReview:
+    def __init__(self, plan: Plan, results: Results, jobs: Sequence[JobReport]) -> None:
+        self._plan, self._results = plan, results
+        self._reviews = {identity(test.test): test.reviews for test in plan.tests}
+        now = {job.name: job for job in jobs if not job.missing}
+        self._lost = [job for job in plan.jobs if not job.missing and _has_gone_wrong(job, now.get(job.name))]
+        # A job under a new name on the same runner has been renamed, not lost.
+        renamed = {
+            job.runner for job in now.values() if job.name not in {old.name for old in plan.jobs} and not job.problems
+        }
+        self._lost = [job for job in self._lost if job.name in now or not job.runner or job.runner not in renamed]
+        if len(now) == len(plan.jobs) == 1 and not jobs[0].problems:
+            self._lost = []
+        self._suspended = self._newly_never_run_that_a_lost_job_may_explain()
+
+    def reviews(self, test: str) -> int:
+        return self._reviews.get(identity(test), 0) + 1
+
+    def without_blame(self, judgements: Mapping[str, Judgement]) -> dict[str, Judgement]:
+        """No purchase is made for a test that a job of last time may have run."""
+        lost = tuple(job.name for job in self._lost)
+        why = f"It was not listed last time, and {listed(lost)}, now missing or unhealthy, may have run it."
+        revised = {}
+        for judgement in {judgements[test] for test in self._suspended}:
+            marked = replace(judgement, doubtful_jobs=tuple(dict.fromkeys((*judgement.doubtful_jobs, *lost))))
+            unsure = replace(
+                marked, verdict="maybe", why=why, offers=Reached(0, marked.offers.possible), owned_may_do=True
+            )
+            revised[judgement] = unsure if judgement.verdict == "buy" else marked
+        return {test: revised[each] if test in self._suspended else each for test, each in judgements.items()}
+
+    def comparison(self, runners: Sequence[RunnerReport]) -> SinceLastReview:
+        status, lost = self._results.index.status, {job.name for job in self._lost}
+        absent = [test for test in self._plan.tests if status(test.test) == "absent"]
+        unseen = {test.test for test in absent if lost.intersection(reason.job for reason in test.reasons)}
+        return SinceLastReview(
+            date=self._plan.date,
+            began_to_run=tuple(test.test for test in self._plan.tests if status(test.test) == "ran"),
+            stopped=tuple(test for test in self._newly_never_run() if test not in self._suspended),
+            vanished=tuple(test.test for test in absent if test.test not in unseen),
+            missing_jobs=tuple(sorted(lost)),
+            not_judged=tuple(sorted(unseen | self._suspended)),
+            fleet=tuple(_fleet_changes(self._plan.runners, runners)),
+            forecasts=tuple(
+                ForecastOutcome(
+                    step=f"{step.title}, on {step.runner}" if step.runner else step.title,
+                    forecast=len(step.unlocks),
+                    now_run=sum(status(test) == "ran" for test in step.unlocks),
+                    carried_out=_was_carried_out(step, self._plan.runners, runners),
+                )
+                for step in self._plan.steps
+            ),
+        )
+
+    def _newly_never_run(self) -> list[str]:
+        return [test.test for test in self._results.never_run if identity(test.test) not in self._reviews]
+
+    def _newly_never_run_that_a_lost_job_may_explain(self) -> set[str]:
+        new = set(self._newly_never_run())
+        lost = {job.name for job in self._lost}
+        return {t.test for t in self._results.never_run if t.test in new and lost - {skip.job for skip in t.skips}}
+
+
+def _has_gone_wrong(before: JobReport, now: JobReport | None) -> bool:
+    return now is None or (bool(now.problems) and (not before.problems or (now.ran or 0) < (before.ran or 0)))
+
+
+def _fleet_changes(before: Sequence[RunnerReport], after: Sequence[RunnerReport]) -> Iterator[FleetChange]:
+    if not before or not after:  # one review had no fleet, so there is nothing to compare
+        return
+    old, new = ({runner.name: runner for runner in runners} for runners in (before, after))
+    for name in sorted(old.keys() | new.keys()):
+        if name not in old or name not in new:
+            yield FleetChange(runner=name, change=f"added ({new[name].hardware})" if name in new else "removed")
+            continue
+        for key, was in old[name].capabilities.items():
+            now = new[name].capabilities.get(key)
+            if was is not None and now is not None and was != now:
+                yield FleetChange(runner=name, change=f"{key}: {_spelt(was)} to {_spelt(now)}")
+
+
+def _spelt(value: Value) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _was_carried_out(step: Step, before: Sequence[RunnerReport], after: Sequence[RunnerReport]) -> bool | None:
+    added = [runner for runner in after if runner.name not in {old.name for old in before}]
+    if not before or not after:
+        return None
+    if step.kind == "offer":
+        return any(runner.hardware == step.hardware for runner in added) or (None if added else False)
+    runner = next((runner for runner in after if runner.name == step.runner), None)
+    values = [(runner.capabilities.get(name), wanted) for name, wanted in step.changes.items()] if runner else []
+    if not values or any(value is None for value, _ in values):
+        return None
+    done = all(_serves(value, wanted) for value, wanted in values)
+    return done or (None if added or any(job.new_job for job in step.jobs) else False)
+
+
+def _serves(value: Value, wanted: Value) -> bool:
+    if isinstance(value, str) and isinstance(wanted, str) and version_key(wanted):
+        return version_key(value) >= version_key(wanted)
+    return bool(value) == wanted if isinstance(wanted, bool) else value == wanted

@@ -1,0 +1,89 @@
+"""Replacing the forecast for an offer with what a trial on it ran, and scoring that forecast."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from coverage_plan.hardware import runner_from_caps
+from coverage_plan.hardware.model import Offer
+from coverage_plan.plan import TrialScore
+from coverage_plan.planning.reach import Reached
+from coverage_plan.planning.verdicts import Judgement
+from coverage_plan.results.model import Results, Status
+from gpu_probe.language import capability
+
+
+@dataclass(frozen=True)
+class Trial:
+    offer: str
+    results: Results
+
+    def probed(self, offer: Offer) -> Offer:
+        """The offer with the hardware that the trial's probe found, if it has one and that saw the GPUs."""
+        probes = [runner_from_caps(job.caps, job.caps_path or job.path) for job in self.results.jobs if job.caps]
+        healthy = [runner.capabilities for runner in probes if not runner.degraded]
+        seen = max(healthy, key=lambda capabilities: int(capabilities.get("gpu_count") or 0), default={})
+        if offer.name != self.offer or seen.get("gpu_count") == 0:
+            return offer
+        found = {
+            name: value for name, value in seen.items() if value is not None and capability(name).kind == "hardware"
+        }
+        unconfirmed = {name: why for name, why in offer.unconfirmed.items() if name not in found}
+        return replace(offer, capabilities={**offer.capabilities, **found}, unconfirmed=unconfirmed)
+
+    def score(
+        self, index: int, judgements: Mapping[str, Judgement], today: Results, hidden_estimate: int
+    ) -> TrialScore:
+        """Over the tests that the trial tried. What a change alone unlocks is no part of an offer's forecast."""
+        status = self.results.index.status
+        open_tests = {test: judgement for test, judgement in judgements.items() if judgement.verdict != "change"}
+        forecast = {test for test, judgement in open_tests.items() if judgement.offers.sure >> index & 1}
+        tried = {test for test in forecast if status(test) != "absent"}
+        ran = {test for test in open_tests if status(test) == "ran"}
+        return TrialScore(
+            offer=self.offer,
+            forecast=len(tried),
+            ran=len(ran),
+            precision=round(len(tried & ran) / len(tried), 4) if tried else None,
+            recall=round(len(tried & ran) / len(ran), 4) if ran else None,
+            wrongly_forecast=tuple(sorted(tried - ran)),
+            unforeseen=tuple(sorted(ran - tried)),
+            not_tried=len(forecast - tried),
+            hidden_estimate=hidden_estimate,
+            hidden_ran=self._unlisted(today),
+        )
+
+    def applied(self, index: int, judgements: Mapping[str, Judgement]) -> dict[str, Judgement]:
+        revised: dict[tuple[Judgement, Status], Judgement] = {}
+        result = {}
+        for test, judgement in judgements.items():
+            key = (judgement, self.results.index.status(test))
+            result[test] = revised.get(key) or revised.setdefault(key, self._revised(*key, 1 << index))
+        return result
+
+    def _revised(self, judgement: Judgement, status: Status, offer: int) -> Judgement:
+        if status == "absent" or judgement.verdict == "change":
+            return judgement
+        sure, possible = judgement.offers.sure, judgement.offers.possible
+        if status == "ran":
+            if judgement.owned_may_do:
+                return replace(judgement, offers=Reached(sure, possible | offer))
+            ran_there = replace(
+                judgement, offers=Reached(sure | offer, possible | offer), may_choose=judgement.may_choose | offer
+            )
+            return replace(ran_there, verdict="buy", why=f"It ran in the trial on {self.offer}.")
+        left = Reached(sure & ~offer, possible & ~offer)
+        if judgement.verdict != "buy" or left.sure:
+            return replace(judgement, offers=left)
+        why = f"It did not run in the trial on {self.offer}, and no other offer is sure to run it."
+        return replace(judgement, offers=left, verdict="maybe" if left.possible else "no_offer", why=why)
+
+    def _unlisted(self, today: Results) -> int:
+        modules = {test.test for test in today.never_run if test.scope == "module"}
+        ran = self.results.index.ran_only_in([job.name for job in self.results.jobs])
+        unlisted = [test for test in ran if today.index.status(test) == "absent"]
+        return sum(not any(map(modules.__contains__, _parents(test))) for test in unlisted)
+
+
+def _parents(test: str) -> list[str]:
+    parts = test.partition("[")[0].split("::")
+    return ["::".join(parts[:end]) for end in range(1, len(parts))]
