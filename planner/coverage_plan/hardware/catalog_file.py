@@ -15,7 +15,7 @@ PRICE_KEYS = ("monthly_cost", "hourly_price", "purchase_price")
 
 _VERSION_NAMES = ("cuda_toolkit", "python")
 # Besides capabilities, these can be marked as recalled or second-hand.
-_OTHER_FACTS = {"gpu", "host", "price", "as_of", "link", "windows", "power_w", "memory_mib"}
+_OTHER_FACTS = {"gpu", "host", "price", "as_of", "link", "windows", "spans", "power_w", "memory_mib"}
 
 T = TypeVar("T")
 W = TypeVar("W")

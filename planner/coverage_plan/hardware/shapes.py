@@ -39,7 +39,7 @@ class MachineEntry(_Shape, kw_only=True):
 class SourcedEntry(MachineEntry, kw_only=True):
     recalled: list[str] = []
     secondhand: list[str] = []
-    sources: dict[str, list[str]] = {}
+    sources: dict[str, str] = {}  # a key of the catalog's `sources`, to the facts that it gave
 
 
 class GpuEntry(SourcedEntry, kw_only=True):
