@@ -46,7 +46,8 @@ def _standing(standing: Standing, reach: Reach) -> str:
     lacks = "; ".join(_shortfall(part, capabilities, standing.runner.capabilities) for part in standing.lacks)
     if not standing.fit.truth:
         return lacks
-    return f"{lacks}. Fix: {wording.listed(wording.actions(shown(standing.fit.changes, standing.fit.term), reach.catalog))}"
+    actions = wording.actions(shown(standing.fit.changes, standing.fit.term), reach.catalog)
+    return f"{lacks}. Fix: {wording.listed(actions)}"
 
 
 def _shortfall(part: Requirement, capabilities: Capabilities, stated: Capabilities) -> str:

@@ -1,6 +1,7 @@
 """The best purchase at each level of spending."""
 
 import heapq
+from itertools import pairwise
 
 from coverage_plan.planning.solver import Choice, Covering
 
@@ -10,7 +11,7 @@ def frontier(covering: Covering, known: list[Choice], points: int) -> list[Choic
     found = {choice.cents: choice for choice in known}
     ordered = sorted(found.values(), key=lambda choice: choice.cents)
     # A gap: no better set than `low` exists up to the cost `searched`; what lies from there to `high` is not known.
-    gaps = [_gap(low, low.cents, high) for low, high in zip(ordered, ordered[1:], strict=False)]
+    gaps = [_gap(low, low.cents, high) for low, high in pairwise(ordered)]
     heapq.heapify(gaps)
     while gaps and len(found) < points:
         _, searched, low_cents, high_cents = heapq.heappop(gaps)

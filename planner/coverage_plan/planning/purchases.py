@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from coverage_plan.hardware import describe
 from coverage_plan.plan import FrontierPoint, JobConfiguration, RunnerUp, Step
@@ -59,7 +60,7 @@ def _covering(market: Market, include: Sequence[str], seconds: float) -> Coverin
     sure = restricted(((j.offers.sure & j.may_choose, worth) for j, worth in market.worth.items()), -1)
     likely = [(j.offers.possible, worth) for j, worth in market.worth.items() if j.verdict == "maybe"]
     levels = sorted({0, *market.hidden})
-    for below, level in zip(levels, levels[1:], strict=False):
+    for below, level in pairwise(levels):
         likely.append((sum(1 << offer for offer, hidden in enumerate(market.hidden) if hidden >= level), level - below))
     required = sum(1 << index for index, offer in enumerate(market.offers) if offer.name in include)
     return Covering(_cents(market), sure, restricted(likely, -1), required, seconds)

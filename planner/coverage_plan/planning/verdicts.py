@@ -16,6 +16,8 @@ from coverage_plan.planning.wording import listed
 from coverage_plan.results.model import NeverRun, Results
 from gpu_probe.language import NEVER, UNKNOWN, Requirement, Value, capability, evaluate, names_in, unmet, value_of
 
+_NO_OFFERS = Reached()
+
 
 @dataclass(frozen=True, slots=True)
 class Standing:
@@ -38,7 +40,7 @@ class Judgement:
     need: Need
     standings: tuple[Standing, ...] = ()  # of every runner, nearest first
     options: tuple[Standing, ...] = ()  # for `change`: the runners that will do
-    offers: Reached = Reached()  # none if a runner that you have will do
+    offers: Reached = _NO_OFFERS  # none if a runner that you have will do
     may_choose: int = -1  # the offers that can be bought for its sake
     inherited: Facts = ()  # what a new machine takes over from today's job, where it may not be changed
     doubtful_jobs: tuple[str, ...] = ()
