@@ -702,7 +702,7 @@ offers:
     host: card
 
 # What each GPU is able to do in the right machine. `gpu_memory_gb` is the size as sold, `memory_mib` what the driver or
-# the cloud reports. `vgpu` means that the 595 driver has profiles for it. Most SM counts are worked out from core counts.
+# the cloud reports. `vgpu` means that the 595 driver has profiles for it. Most SM counts come from core counts.
 gpus:
   v100-pcie-32:
     capabilities: {gpu_model: V100, compute_capability: "7.0", gpu_memory_gb: 32, sm_count: 80, nvlink: false,
@@ -1102,7 +1102,7 @@ gpus:
 
 # What follows from the facts above. An entry's own word always stands; then the first rule to give a name a value wins;
 # then the GPU model. A `sure` rule is beyond doubt, so it also holds for your runners and for offers that name no `gpu`.
-# These rest on NVIDIA's headers and manuals as recalled, and on the `spans` sources of the models above.
+# The CUDA limits come from the `spans` sources of the models above; the other rules are recalled from NVIDIA's manuals.
 rules:
   # The kind of machine
   - hosts: [card]
@@ -1249,23 +1249,22 @@ rules:
     capabilities: {pageable_memory_access: true}
   - when: compute_capability < 7.5 and cpu_arch == x86_64
     capabilities: {pageable_memory_access: false}
-  - when: vgpu and not vgpu_guest or mig and not fan
+  - when: ecc and not vgpu_guest
     capabilities: {gpudirect_rdma: true}
     unconfirmed: {gpudirect_rdma: it also takes a network card that can use it}
+  - when: fan and not ecc
+    capabilities: {gpudirect_rdma: false}
   - when: not gpudirect_rdma
     capabilities: {gpudirect_storage: false}
 
   # Windows driver models
   - when: os == windows and not fan
     capabilities: {driver_model: tcc}
-    options: {driver_model: [tcc, mcdm]}
-    unconfirmed: {driver_model: data-centre cards start in TCC but the image or the driver may differ}
-  - when: fan and not ecc
-    hosts: [card]
-    options: {driver_model: [wddm]}
-  - when: fan and ecc
-    hosts: [card]
-    options: {driver_model: [wddm, tcc]}
+    options: {driver_model: [tcc, mcdm, wddm]}
+    unconfirmed: {driver_model: it depends on the image; WDDM takes the cloud's graphics driver}
+  - {when: not fan, hosts: [card], options: {driver_model: [tcc, mcdm]}}
+  - {when: fan and (vgpu or mig), hosts: [card], options: {driver_model: [wddm, tcc]}, note: A workstation card.}
+  - {when: fan, hosts: [card], options: {driver_model: [wddm]}, note: GeForce.}
 
   # The CUDA versions that each generation can take
   - {when: compute_capability < 5.0, sure: true, spans: {cuda_toolkit: {most: "11.8"}, cuda_driver: {most: "11.4"}}}

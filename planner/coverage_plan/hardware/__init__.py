@@ -1,8 +1,10 @@
 """The machines that you have and could get, and what they cost."""
 
+from coverage_plan.hardware.audit import audit_catalog
 from coverage_plan.hardware.catalog import load_catalog
 from coverage_plan.hardware.fleet import load_fleet, runner_from_caps
 from coverage_plan.hardware.model import Catalog, Cost, DriverBranch, Machine, Offer, Runner, Span, Usage
+from coverage_plan.hardware.overlays import Overlay, overlay_from_caps, overlay_from_feed
 from coverage_plan.hardware.pricing import Pricing, read_discount
 from coverage_plan.hardware.shapes import CatalogFile, FleetFile
 from coverage_plan.hardware.summary import describe
@@ -15,13 +17,17 @@ __all__ = [
     "FleetFile",
     "Machine",
     "Offer",
+    "Overlay",
     "Pricing",
     "Runner",
     "Span",
     "Usage",
+    "audit_catalog",
     "describe",
     "load_catalog",
     "load_fleet",
+    "overlay_from_caps",
+    "overlay_from_feed",
     "read_discount",
     "runner_from_caps",
 ]

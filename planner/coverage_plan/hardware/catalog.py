@@ -33,7 +33,7 @@ def load_catalog(
         Offer(
             name=offer.entry.name,
             cost=cost_of(offer, priced, today or date.today()),
-            provider=offer.provider,
+            provider=offer.entry.seller,
             kind=_kind(offer.entry),
             on_request=_on_request(offer),
             note=offer.entry.note,

@@ -24,15 +24,10 @@ class Priced:
     tables: Tables
 
     @property
-    def provider(self) -> str:
-        prefix, slash, _ = self.entry.name.partition("/")
-        return self.entry.provider or (prefix if slash else "")
-
-    @property
     def discount(self) -> float:
         if self.entry.price_status == "quote":  # already the price that would be paid
             return 0
-        return self.tables.terms.discount_for(self.entry.name, self.provider)
+        return self.tables.terms.discount_for(self.entry.name, self.entry.seller)
 
     @property
     def gpu_power_w(self) -> float | None:
@@ -80,7 +75,7 @@ def _billed_hours(offer: Priced) -> tuple[float, str]:
     terms = offer.tables.terms
     if terms.always_on:
         return HOURS_IN_A_MONTH, f"{HOURS_IN_A_MONTH} hours"
-    billing = offer.tables.providers.get(offer.provider.lower(), ProviderEntry())
+    billing = offer.tables.providers.get(offer.entry.seller.lower(), ProviderEntry())
     unit = offer.entry.billing_seconds or billing.billing_seconds
     used = (terms.startup_minutes + terms.run_minutes) * 60
     billed = max(math.ceil(round(used / unit, 6)) * unit, billing.minimum_seconds)

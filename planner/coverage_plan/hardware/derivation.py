@@ -61,6 +61,10 @@ class _Facts:
     def as_fields(self) -> dict[str, Any]:
         """The fields of a `Machine`. A doubt about what the machine lacks anyway is of no use to a buyer."""
         own_spans = {name: Span(span.least, span.most) for name, span in self.stated.spans.items()}
+        if self.values.get("os") in ("linux", "macos") and not (
+            self.values.get("wsl") or self.values.get("driver_model")
+        ):
+            self.values["driver_model"] = "none"  # a word, not false, so that `driver_model != tcc` holds there
         return {
             "capabilities": self.values,
             "locked": tuple(dict.fromkeys(self.locked)),
@@ -80,7 +84,7 @@ def sure_facts(entry: MachineEntry, tables: Tables, *, trust_model: bool = True)
     facts = _Facts(chip | entry.capabilities, set(entry.capabilities), entry, unconfirmed=_doubts(entry))
     facts.take_limits(entry)
     host = entry.host if isinstance(entry, OfferEntry) else None
-    facts.apply(rule for rule in tables.rules if rule.sure and (not rule.hosts or host in rule.hosts))
+    facts.apply(rule for rule in tables.rules if rule.sure and rule.covers(host))
     return facts.as_fields()
 
 
@@ -99,7 +103,7 @@ def _modelled(offer: OfferEntry, gpu: GpuEntry, tables: Tables) -> dict[str, Any
     facts = _Facts(values, set(offer.capabilities), offer, unconfirmed=inherited_doubts | _doubts(offer))
     facts.take_limits(offer)
     facts.take_limits(gpu)
-    facts.apply(rule for rule in tables.rules if not rule.hosts or offer.host in rule.hosts)
+    facts.apply(rule for rule in tables.rules if rule.covers(offer.host))
     if not gpu.windows:
         facts.options = {name: tuple(choices) for name, choices in offer.options.items()}
     elif "windows" not in (values.get("os"), *facts.options.get("os", ())):

@@ -68,6 +68,11 @@ class OfferEntry(SourcedEntry, kw_only=True):
     billing_seconds: Positive | None = None
     power_w: Amount | None = None
 
+    @property
+    def seller(self) -> str:
+        prefix, slash, _ = self.name.partition("/")
+        return self.provider or (prefix if slash else "")
+
 
 class RuleEntry(MachineEntry, kw_only=True):
     """What follows for a machine that meets `when`."""
@@ -75,6 +80,9 @@ class RuleEntry(MachineEntry, kw_only=True):
     when: str | None = None
     hosts: list[Host] = []
     sure: bool = False  # beyond doubt, so it also holds for runners and for offers that name no `gpu`
+
+    def covers(self, host: Host | None) -> bool:
+        return not self.hosts or host in self.hosts
 
 
 class ProviderEntry(_Shape, kw_only=True):

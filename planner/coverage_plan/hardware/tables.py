@@ -35,6 +35,7 @@ class Tables:
     providers: Mapping[str, ProviderEntry] = field(default_factory=dict)
     drivers: Mapping[str, DriverEntry] = field(default_factory=dict)
     versions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    sources: Mapping[str, str] = field(default_factory=dict)
     terms: Terms = field(default_factory=Terms)
 
 
@@ -96,6 +97,7 @@ def _with_file(below: Tables, document: Document, file: CatalogFile, currency: s
         providers={**below.providers, **file.providers},
         drivers={**below.drivers, **{driver.branch: driver for driver in file.drivers}},
         versions={**below.versions, **versions},
+        sources={**below.sources, **file.sources},
         terms=_terms(below.terms, file, currency),
     )
 
