@@ -24,6 +24,7 @@ class Job:
     caps: Mapping[str, Any] | None = None  # the gpu-caps document inside the file, or else in its folder
     caps_path: str = ""
     reason_counts: Mapping[str, int] = field(default_factory=dict)  # of all its skips, also those that ran elsewhere
+    aliases: tuple[str, ...] = ()  # other names that a fleet may know it by, such as `l4` for `l4.xml` beside `l4.log`
 
 
 @dataclass(frozen=True, slots=True)

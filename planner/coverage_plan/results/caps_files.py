@@ -1,0 +1,58 @@
+"""The caps.json in a job's folder, which describes the runner that the job ran on."""
+
+import os
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from coverage_plan.results.formats.json_text import load_json
+from coverage_plan.results.model import Job
+from coverage_plan.results.recording import NotResults
+from coverage_plan.results.sources import OPEN_ERRORS, Opener, Source
+from coverage_plan.results.text import Text
+from gpu_probe.inputs import InputError
+
+_NAME = "caps.json"
+
+
+class CapsFiles:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._found = {_folder(source): source for source in sources if source.file_name.lower() == _NAME}
+        self._loaded: dict[str, Mapping[str, Any] | str] = {}
+
+    def attach(self, job: Job, source: Source) -> Job:
+        """The job with its runner's document, or with a problem if that is damaged."""
+        if job.caps is not None:
+            return replace(job, caps_path=job.path)
+        caps = self._found.get(_folder(source)) or _beside(source)
+        if caps is None:
+            return job
+        if caps.path not in self._loaded:
+            self._loaded[caps.path] = _load(caps)
+        document = self._loaded[caps.path]
+        if isinstance(document, str):
+            return replace(job, problems=(*job.problems, f"its runner is unknown: {caps.path}: {document}"))
+        return replace(job, caps=document, caps_path=caps.path)
+
+
+def _folder(source: Source) -> str:
+    return posixpath.dirname(source.path.replace("\\", "/"))
+
+
+def _beside(source: Source) -> Source | None:
+    path = os.path.join(os.path.dirname(source.file), _NAME)
+    on_disk = not source.members and source.data is None
+    return Source(path, _NAME, named=True) if on_disk and os.path.isfile(path) else None
+
+
+def _load(source: Source) -> Mapping[str, Any] | str:
+    """The document, or what is wrong with it."""
+    try:
+        with Opener() as opener, opener.open(source) as stream:
+            document = load_json(Text(stream, source.packed_size, named=True).whole())
+    except (InputError, NotResults, *OPEN_ERRORS) as error:
+        return str(error)
+    if isinstance(document, dict) and isinstance(document.get("capabilities"), dict):
+        return document
+    return "it has no `capabilities`"

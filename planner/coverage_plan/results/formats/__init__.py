@@ -1,0 +1,35 @@
+"""One reader for each format, told apart by content. A new format is a module and a line here."""
+
+from collections.abc import Callable
+
+from coverage_plan.results.formats.ctest_log import CtestLog
+from coverage_plan.results.formats.gtest_log import GtestLog
+from coverage_plan.results.formats.id_list import read_id_list
+from coverage_plan.results.formats.json_files import read_json
+from coverage_plan.results.formats.julia_log import JuliaLog
+from coverage_plan.results.formats.junit import read_junit
+from coverage_plan.results.formats.logs import Dialect, is_log, read_log
+from coverage_plan.results.formats.pytest_log import PytestLog
+from coverage_plan.results.formats.pytest_reports import read_reportlog
+from coverage_plan.results.formats.table import read_table
+from coverage_plan.results.formats.unittest_log import UnittestLog
+from coverage_plan.results.recording import Recording
+from coverage_plan.results.text import Text
+
+LOG_DIALECTS: tuple[type[Dialect], ...] = (PytestLog, GtestLog, CtestLog, UnittestLog, JuliaLog)
+
+# Each looks at `text.head`, and gives None without reading on if the file is not of its kind.
+# Logs come last, because their first test may follow any amount of other output.
+READERS: tuple[Callable[[Text], list[Recording] | None], ...] = (
+    read_junit,
+    read_reportlog,
+    read_json,
+    read_table,
+    lambda text: None if is_log(text, LOG_DIALECTS) else read_id_list(text),
+    lambda text: read_log(text, LOG_DIALECTS),
+)
+
+
+def read_any(text: Text) -> list[Recording]:
+    """The jobs in a file: usually one, and none if no reader knows it."""
+    return next((jobs for read in READERS if (jobs := read(text)) is not None), [])

@@ -1,0 +1,115 @@
+"""Entries of a test, its outcome and its reason: the rows of a CSV file and the items of skips.json."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from coverage_plan.results.model import Mark
+from coverage_plan.results.recording import BadRequirement, Reason, Recording, reason
+from gpu_probe.inputs import InputError
+from gpu_probe.language import LanguageError, parse
+
+Entry = tuple[str, Mapping[str, Any]]  # its place in the file, and its fields
+
+FIELDS = {
+    "test": "test tests testid testname testcase nodeid node name id skippedtest",
+    "reason": "reason reasons skipreason skippedreason skipmessage message why",
+    "requires": "requires require requirement requirements",
+    "outcome": "outcome status result",
+    "job": "job jobname",
+    "class": "class classname",
+    "scope": "scope",
+}
+_FIELD_NAMED = {alias: field for field, aliases in FIELDS.items() for alias in aliases.split()}
+_OUTCOMES = {
+    "ran": "passed pass ok success failed fail failure xfailed xfail xpassed xpass ran",
+    "skipped": "skipped skip disabled ignored notrun pending",
+    "error": "error errored",
+    "deselected": "deselected",
+}
+_OUTCOME_NAMED = {alias: outcome for outcome, aliases in _OUTCOMES.items() for alias in aliases.split()}
+
+
+@lru_cache(maxsize=256)
+def _letters(words: str) -> str:
+    return re.sub("[^a-z]", "", words.lower())
+
+
+def field_name(heading: str) -> str:
+    return _FIELD_NAMED.get(_letters(heading), heading)
+
+
+def record_entries(entries: Iterable[Entry], format_: str) -> list[Recording]:
+    """One recording for each `job` that the entries name."""
+    jobs: dict[str, Recording] = {}
+    deselected: Counter[str] = Counter()
+    for place, entry in entries:
+        name = str(entry.get("job") or "").strip()
+        job = jobs.get(name) or jobs.setdefault(name, Recording(format_, name))
+        deselected[name] += _record(job, entry, place) == "deselected"
+    for job in jobs.values():
+        if deselected[job.name]:
+            job.notes.append(f"{deselected[job.name]:,} deselected, and so neither run nor skipped")
+    found = list(jobs.values()) or [Recording(format_)]
+    for job in found:
+        if not job.ran:
+            job.lists_runs, job.unnamed_ran = False, None
+    return found
+
+
+def _record(job: Recording, entry: Mapping[str, Any], place: str) -> str:
+    test = _text(entry, "test", place).strip()
+    if not test:
+        raise InputError("it has no `test`", place=place)
+    if holder := _text(entry, "class", place).strip():
+        test = f"{holder}::{test}"
+    given = _text(entry, "outcome", place)
+    outcome = _OUTCOME_NAMED.get(_letters(given) or "skipped")
+    if outcome is None:
+        raise InputError(f"unknown outcome {given[:40]!r}: expected passed, failed, skipped or error", place=place)
+    if outcome == "ran":
+        job.ran.append(test)
+        return outcome
+    module = _text(entry, "scope", place).lower() in ("module", "class") or ("::" not in test and test.endswith(".py"))
+    if outcome == "skipped":
+        job.skip(test, _reason(entry, f"{place} ({test[:80]})"), module=module)
+    elif outcome == "error":
+        job.error(test, module=module)
+    return outcome
+
+
+def _text(entry: Mapping[str, Any], field: str, place: str) -> str:
+    value = entry.get(field)
+    if value is not None and not isinstance(value, str):
+        raise (BadRequirement if field == "requires" else InputError)(f"`{field}` must be text", place=place)
+    # JSON can spell half of a surrogate pair, which no output could then encode.
+    return value.encode(errors="replace").decode() if value and not value.isascii() else value or ""
+
+
+def _reason(entry: Mapping[str, Any], place: str) -> Reason:
+    why = reason(_text(entry, "reason", place))
+    guards = entry.get("guards") or []
+    if not isinstance(guards, list) or not all(isinstance(guard, dict) for guard in guards):
+        raise InputError("`guards` must be a list of objects", place=place)
+    marks = tuple(_mark(guard, place) for guard in guards)
+    requires = _requirement(entry, place)
+    return why._replace(requires=requires, marks=marks) if requires or marks else why
+
+
+def _mark(guard: Mapping[str, Any], place: str) -> Mark:
+    fired = guard.get("fired")
+    text, where = _text(guard, "reason", place), _text(guard, "where", place)
+    return Mark(text, _requirement(guard, place), fired if isinstance(fired, bool) else None, where)
+
+
+def _requirement(entry: Mapping[str, Any], place: str) -> str | None:
+    text = _text(entry, "requires", place)
+    if not text.strip():
+        return None
+    try:
+        parse(text)
+    except LanguageError as error:
+        raise BadRequirement(str(error), place=f"{place}, requires") from error
+    return text.strip()

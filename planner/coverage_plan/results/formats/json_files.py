@@ -1,0 +1,119 @@
+"""Files that are one JSON document, or one on each line: which kind each is, and skips.json itself."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from coverage_plan.results.formats.entries import FIELDS, Entry, field_name, record_entries
+from coverage_plan.results.formats.json_text import load_json, salvage_object
+from coverage_plan.results.formats.pytest_reports import record_json_report
+from coverage_plan.results.recording import NotResults, Recording
+from coverage_plan.results.text import Text
+from gpu_probe.inputs import InputError
+
+FORMAT = "test-skips/1"
+_START = re.compile(r"""\s*(?:\{|\[\s*(?:[\[{"']|\]\s*\Z|\Z))""")
+_OWN_FORMAT = re.compile(r'\s*\{\s*"format"\s*:\s*"([\w-]+)/\d+"')
+_ABOUT_TESTS = re.compile(r"""["'](?:tests?|nodeid|exitcode|reason)["']""", re.IGNORECASE)
+_WRITTEN_BY_A_RUN = re.compile(r'\s*\{\s*"(?:format"\s*:\s*"test-skips/|created")')
+_ONE_A_LINE = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
+
+
+def read_json(text: Text) -> list[Recording] | None:
+    if not _START.match(text.head):
+        return None
+    if (own := _OWN_FORMAT.match(text.head)) and own[1] != "test-skips":
+        raise NotResults(f"a {own[1]} document")
+    if not text.named and not own and not _ABOUT_TESTS.search(text.head):
+        return _other_json(text)
+    whole = text.whole()
+    try:
+        document = load_json(whole)
+    except InputError:
+        if _ONE_A_LINE.match(text.head):
+            return _jobs_in(_load_lines(whole), text.named)
+        # A person's slip should be mended; a killed run's file can only be used as it is.
+        if not _WRITTEN_BY_A_RUN.match(whole) or not (document := salvage_object(whole)).get("tests"):
+            raise
+        jobs = _jobs_in(document, text.named)
+        for job in jobs:
+            job.cut_short = "the file ends before its JSON does"
+        return jobs
+    return _jobs_in(document, text.named)
+
+
+def _other_json(text: Text) -> list[Recording]:
+    """A file found in a folder, with no word of tests: an empty list of skips, ruined, or unrelated."""
+    if "".join(text.head.split()) == "[]":
+        return record_entries([], "skips-json")
+    try:
+        load_json(text.whole())
+    except InputError:
+        return []
+    raise NotResults("other JSON")
+
+
+def _load_lines(text: str) -> list[Any]:
+    values = []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            values += [load_json(line)] if line.strip() else []
+        except InputError as error:
+            raise InputError(error.cause, place=f"line {number}") from error
+    return values
+
+
+def _jobs_in(document: Any, named: bool) -> list[Recording]:
+    if isinstance(document, list):
+        document = {"tests": document}
+    top = {key.lower(): value for key, value in document.items()}
+    declared = str(top.get("format", ""))
+    if declared.startswith("test-skips/") and declared != FORMAT:
+        raise InputError(f"it is {declared}, and this version reads only {FORMAT}: upgrade gpu-coverage-plan")
+    if declared != FORMAT and re.fullmatch(r"[\w-]+/\d+", declared):
+        raise NotResults(f"a {declared.partition('/')[0]} document")
+    if "exitcode" in top and "summary" in top:
+        return [record_json_report(document)]
+    tests = top.get("tests", top.get("skips", [document] if named and "test" in top else None))
+    if declared != FORMAT and not (_is_about_skips(tests) or (named and tests is not None)):
+        raise NotResults("JSON without a list of `tests`")
+    if not isinstance(tests, list):
+        raise InputError("expected a list", place="tests")
+    jobs = record_entries(_entries(tests), "skips-json")
+    for job in jobs:
+        _add_run_facts(job, top)
+    return jobs
+
+
+def _is_about_skips(tests: Any) -> bool:
+    """Benchmarks and timings also list tests, but give neither reasons nor outcomes."""
+    if not isinstance(tests, list):
+        return False
+    for entry in tests[:20]:
+        fields = {field_name(key) for key in entry} if isinstance(entry, dict) else set()
+        if "test" in fields and (fields & {"reason", "requires", "outcome"} or fields <= set(FIELDS)):
+            return True
+    return not tests
+
+
+def _entries(tests: list[Any]) -> Iterator[Entry]:
+    for number, entry in enumerate(tests, 1):
+        if isinstance(entry, str):
+            entry = {"test": entry}
+        if not isinstance(entry, dict):
+            raise InputError('expected {"test": ..., "reason": ...}', place=f"entry {number}")
+        # In reverse, so that the first of two names for one field wins, and the proper name over both.
+        fields = {field_name(key): value for key, value in reversed(entry.items())}
+        yield f"entry {number}", fields | entry
+
+
+def _add_run_facts(job: Recording, top: dict[str, Any]) -> None:
+    if "finished" in top:  # only a real run says so, and it lists every test
+        job.lists_runs, job.unnamed_ran = True, 0
+        job.cut_short = "" if top["finished"] else "the run did not finish"
+    caps = top.get("caps")
+    if isinstance(caps, dict):
+        job.caps = caps
+    elif caps is not None:
+        job.problems.append("its runner is unknown: `caps` is not a gpu-caps document")
+    job.add_time(top.get("duration"))

@@ -1,0 +1,137 @@
+"""A Julia test log: its totals, its test sets, its warnings about skipping, and its load errors."""
+
+import re
+from collections import Counter
+
+from coverage_plan.results.formats.logs import Dialect
+from coverage_plan.results.recording import Place, Recording
+
+_WORKER = re.compile(r"\s*From worker \d+:\s?")
+_MESSAGE = re.compile(r"([┌\[]) (?:Warning|Info): (.*)")
+_ORIGIN = re.compile(r"└ @ \S+ (.+):(\d+)$")
+_ABOUT_SKIPPING = re.compile(r"\bskip(?:ping|ped)\b|\bnot (?:running|testing)\b|\btests? .*\bdisabled\b", re.IGNORECASE)
+_NOT_ABOUT_TESTS = re.compile(r"precompil|registry|download|deploy", re.IGNORECASE)
+_TABLE = re.compile(r"Test Summary: *\|")
+_COLUMN = re.compile(r"Pass|Fail|Error|Broken|Total")
+_LOAD_ERROR = re.compile(
+    r"ERROR: (?:LoadError: |InitError: )+(.*)|ERROR: (Unsatisfiable requirements.*|Failed to precompile.*)"
+)
+_ORDINARY_FAILURE = ("Some tests did not pass", "Test run finished with errors", "There was an error during testing")
+_FINISHED = re.compile(r" *Testing \S+ tests passed|ERROR: (?:LoadError: )?Package \S+ errored during testing(.*)")
+_BEGINS = r" *Testing Running tests\.\.\.| {5}Testing [A-Z]\w*$"
+_PROGRESS = re.compile(r"(\S.*?) +\(\d+\) +\| +[\d.]+ +\|")
+_TIME = re.compile(r"(?:(\d{1,6})m)?(\d{1,9}\.\d+)s$")
+
+
+class JuliaLog(Dialect):
+    """Julia counts assertions and names only test sets, so those are what ran. A skip is known by its warning."""
+
+    format = "julia-log"
+    start = re.compile(rf"{_BEGINS}|{_TABLE.pattern}|ERROR: (?:Load|Init)Error: |┌ Warning: |\[ Info: ")
+
+    def __init__(self, job: Recording) -> None:
+        super().__init__(job)
+        self._message: list[str] = []
+        self._places: dict[Place, None] = {}
+        self._columns: dict[int, str] = {}  # by where each ends, counted from the bar
+        self._rows: list[tuple[int, str, Counter[str]]] = []
+        self._totals: Counter[str] = Counter()
+        self._sets: list[str] = []
+        self._began = self._has_table = self._finished = self._failed_to_load = False
+
+    def gives_way(self, line: str) -> bool:
+        return " test session starts " in line or line.startswith(("[==========]", "Test project "))
+
+    def feed(self, line: str) -> None:
+        line = _WORKER.sub("", line, count=1) if "From worker" in line else line
+        if self._columns and not self._table_row(line):
+            self._end_table()
+        if _TABLE.match(line):
+            self._has_table = True
+            self._columns = {word.end(): word[0] for word in _COLUMN.finditer(line.partition("|")[2])} or {0: "Total"}
+        elif self._message or _MESSAGE.match(line):
+            self._message_line(line)
+        elif finished := _FINISHED.match(line):
+            self._finished = True
+            if "signal" in (finished[1] or ""):
+                self.job.cut_short = f"Julia was stopped{finished[1][:80]}"
+        elif error := _LOAD_ERROR.match(line):
+            self._load_error(error[1] or error[2] or "")
+        elif re.match(_BEGINS, line):
+            self._began, self._finished = True, False
+        elif not self._columns and (progress := _PROGRESS.match(line)):
+            self._sets.append(progress[1])
+
+    def _load_error(self, cause: str) -> None:
+        if not cause.startswith(_ORDINARY_FAILURE) and not self._failed_to_load:
+            self._failed_to_load = True
+            self.job.problems.append(f"failed to load: {cause[:200]}")
+            self.job.cut_short = "a load error stopped the run"
+        self._finished = True
+
+    def _message_line(self, line: str) -> None:
+        if self._message and line.startswith("│"):
+            self._message += [line[1:].strip()][: 40 - len(self._message)]
+            return
+        origin = _ORIGIN.match(line)
+        if self._message:
+            last = [line[1:].strip()] if line.startswith("└") and not origin else []
+            self._note_skip("\n".join(self._message + last), origin)
+            self._message = []
+        if (opening := _MESSAGE.match(line)) and opening[1] == "[":
+            self._note_skip(opening[2], None)
+        elif opening:
+            self._message = [opening[2]]
+
+    def _note_skip(self, text: str, origin: re.Match[str] | None) -> None:
+        if not _ABOUT_SKIPPING.search(text) or _NOT_ABOUT_TESTS.search(text):
+            return
+        if origin:  # from the package's `test` folder down, as the rest differs between machines
+            file = re.sub(r".*/(?=test/)", "", origin[1].replace("\\", "/"))
+            self._places[Place(file, origin[2], text, scope="module")] = None
+        else:
+            self._places[Place(text.partition("\n")[0][:100], "", text, scope="module")] = None
+
+    def _table_row(self, line: str) -> bool:
+        name, bar, cells = line.rpartition("|")
+        if not bar or _TABLE.match(line):
+            return False
+        counts: Counter[str] = Counter()
+        for number in re.finditer(r"(?<!\S)\d{1,12}(?!\S)", cells):
+            counts[self._columns[min(self._columns, key=lambda end: abs(end - number.end()))]] = int(number[0])
+        if not self._rows and (time := _TIME.search(cells)):
+            self.job.add_time(60 * int(time[1] or 0) + float(time[2]))
+        self._rows.append((len(name) - len(name.lstrip()), name.strip(), counts))
+        return True
+
+    def _end_table(self) -> None:
+        rows, self._rows, self._columns = self._rows, [], {}
+        parents: list[tuple[int, str]] = []
+        for depth, name, counts in rows:
+            parents = [parent for parent in parents if parent[0] < depth]
+            if not parents:
+                self._totals += counts
+            # Deeper sets are printed only when something in them failed, so jobs could not be compared by them.
+            if (counts["Pass"] or counts["Fail"]) and (len(parents) == 1 or len(rows) == 1):
+                self._sets.append(name)
+            parents.append((depth, name))
+
+    def close(self) -> None:
+        job = self.job
+        self._message_line("")
+        self._end_table()
+        totals, sets = self._totals, list(dict.fromkeys(self._sets))
+        if not (self._began or self._has_table or self._failed_to_load or sets):  # some other Julia program's output
+            job.format = "" if job.format == self.format else job.format
+            return
+        job.ran += sets
+        job.files_run |= {f"test/{name}.jl" for name in sets}
+        job.places += self._places
+        job.gives_every_place = True
+        job.unnamed_ran = (job.unnamed_ran or 0) + max(totals["Pass"] + totals["Fail"] - len(sets), 0)
+        job.unnamed_errors += totals["Error"]
+        job.lists_runs = False
+        if totals["Broken"]:
+            job.notes.append(f"{totals['Broken']:,} marked broken or skipped, which Julia does not name")
+        if not self._finished and (self._began or not self._has_table):
+            job.cut_short = job.cut_short or "the log ends before Julia's tests do"

@@ -1,0 +1,202 @@
+"""JUnit XML as a stream, whole, cut or not quite well formed."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from xml.parsers import expat
+
+from coverage_plan.results import limits
+from coverage_plan.results.formats.junit_cases import Case, Cases
+from coverage_plan.results.recording import NotResults, Recording
+from coverage_plan.results.text import Text
+from gpu_probe.inputs import InputError
+
+_START = re.compile(r"(?:[^<\n]{0,200}\n){0,5}\s*(?=<[?!A-Za-z])")
+_JUNIT_TAG = re.compile(r"<(?:\w+:)?test(?:suites?|case)[\s/>]", re.IGNORECASE)
+_ROOT = re.compile(r"<([A-Za-z][\w:.-]*)[\s/>]")
+_OTHER_RUNNERS = {"TestRun": "TRX", "test-run": "NUnit", "assemblies": "xUnit.net", "Catch2TestRun": "Catch2"}
+_CLOSED = re.compile(r"</(?:\w+:)?testsuites?\s*>|<testsuites?\b[^<>]*/>", re.IGNORECASE)
+
+# Nine results in ten are a plain pass, in just this shape. Lifting them out is several times faster than parsing them.
+_PLAIN_PASS = re.compile(r'<testcase classname="([^"]+" name="[^"]+)" time="[0-9.]*" ?/>')
+
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_REFERENCE = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:(amp|lt|gt|quot|apos)|#(\d{1,7})|#x([\da-fA-F]{1,6}));|&", re.S
+)
+_MESSAGE = re.compile(r'(?<= message=")[^"]*|(?<= name=")[^"]*')
+
+
+def read_junit(text: Text) -> list[Recording] | None:
+    start = _START.match(text.head)
+    if not start or not _is_junit(text.head[start.end() :], at_top=not start[0].strip()):
+        return None
+    cases = Cases()
+    pieces = text.pieces("<testcase", "one <testcase>")
+    pieces = chain([next(pieces)[start.end() :]], pieces)
+    if (rest := _read_well_formed(pieces, cases)) is not None:
+        _read_case_by_case(rest, cases)
+    return [cases.finish()]
+
+
+def _is_junit(head: str, *, at_top: bool) -> bool:
+    if at_top and "<!ENTITY" in head.partition("<testsuite")[0] and "<svg" not in head:
+        raise _entities_refused()
+    root = _ROOT.search(re.sub(r"<!--.*?(?:-->|\Z)", "", head, flags=re.DOTALL))
+    if not root:
+        return False
+    if _JUNIT_TAG.match(root[0]):
+        return True
+    if not at_top or (root[1] != "html" and not head.startswith("<?xml") and "::" in head):  # Markdown may open so
+        return False
+    if root[1] in _OTHER_RUNNERS:
+        raise InputError(f"{_OTHER_RUNNERS[root[1]]} XML is not read: have the job write JUnit XML")
+    if root[1] != "html" and "<testcase " in head:
+        return True
+    raise NotResults(f"XML about <{root[1][:40]}>")
+
+
+def _entities_refused() -> InputError:
+    return InputError("it declares XML entities, which are never expanded")
+
+
+class _Parser:
+    """Turns elements into cases. It keeps text only where a reason may be."""
+
+    def __init__(self, cases: Cases) -> None:
+        self._cases = cases
+        self._case: Case | None = None
+        self._depth = 0
+        self._expat = expat.ParserCreate()
+        self._expat.buffer_text = True
+        self._expat.StartElementHandler = self._start
+        self._expat.EndElementHandler = self._end
+        self._expat.EntityDeclHandler = self._refuse_entity
+
+    def feed(self, piece: str) -> None:
+        self._expat.Parse(piece, False)
+
+    def close(self) -> bool:
+        """Whether the document was whole. A case that it stopped in counts only if its outcome was already given."""
+        try:
+            self._expat.Parse("", True)
+        except expat.ExpatError:
+            if self._case and self._case.parts:
+                self._cases.add(self._case, whole=False)
+            return False
+        return True
+
+    def _refuse_entity(self, *_: object) -> None:
+        raise _entities_refused()
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        if self._depth > limits.XML_DEPTH:
+            raise InputError(f"XML is nested deeper than the limit of {limits.XML_DEPTH}")
+        if tag not in ("testcase", "skipped"):
+            tag = tag.rpartition(":")[2].lower()
+            attributes = {name.lower(): value for name, value in attributes.items()}
+        if tag == "testcase":
+            self._case = Case(attributes, [])
+        elif self._case is None:
+            if tag == "testsuite":
+                self._cases.enter_suite(attributes)
+        elif tag in ("skipped", "failure", "error") or (tag == "system-out" and "status" in self._case.attributes):
+            text: list[str] = []
+            self._case.parts.append((tag, attributes, text))
+            self._expat.CharacterDataHandler = None if tag in ("failure", "error") else text.append
+
+    def _end(self, tag: str) -> None:
+        self._depth -= 1
+        if tag == "skipped":
+            self._expat.CharacterDataHandler = None
+            return
+        tag = tag if tag == "testcase" else tag.rpartition(":")[2].lower()
+        if tag == "testcase" and self._case:
+            self._cases.add(self._case)
+            self._case = None
+        elif tag == "testsuite":
+            self._cases.leave_suite()
+        elif tag in ("skipped", "system-out"):
+            self._expat.CharacterDataHandler = None
+
+
+def _read_well_formed(pieces: Iterator[str], cases: Cases) -> Iterator[str] | None:
+    """Read as far as the XML is sound. Gives the pieces that are left, if it is not."""
+    parser = _Parser(cases)
+    plain = True
+    for piece in pieces:
+        plain = plain and "<!" not in piece  # in a comment or CDATA, what looks like a case is none
+        before = cases.checkpoint()
+        try:
+            parser.feed(_lift_passes(piece, cases.recording) if plain else piece)
+        except expat.ExpatError:
+            cases.roll_back(before)
+            return chain([piece], pieces)
+    if not parser.close():
+        cases.recording.cut_short = "the file ends before its XML does"
+    return None
+
+
+def _lift_passes(piece: str, recording: Recording) -> str:
+    """Record the plain passes, and give back the XML without them."""
+    parts = _PLAIN_PASS.split(piece)
+    if len(parts) == 1:
+        return piece
+    ids = "\0".join(parts[1::2]).replace('" name="', "::")
+    if "&" in ids:
+        ids = ids.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
+        if ids.count("&") != ids.count("&amp;"):
+            return piece
+        ids = ids.replace("&amp;", "&")
+    tests = ids.split("\0")
+    holder, _, name = tests[0].partition("::")
+    if holder == name or len(tests) != len(parts) // 2:  # a writer that repeats the name as the class; a stray NUL
+        return piece
+    recording.ran += tests
+    return "".join(parts[::2])
+
+
+def _read_case_by_case(pieces: Iterator[str], cases: Cases) -> None:
+    """Mend what tools commonly get wrong, and give each case its own parser so that damage stays within it."""
+    lost, sound, last = 0, True, ""
+    for piece in pieces:
+        for fragment in filter(None, re.split(r"(?=<test(?:case|suite)\b)", _mended(piece))):
+            lost += not sound
+            sound, last = _read_fragment(fragment, cases), fragment
+    if not _CLOSED.search(last):
+        cases.recording.cut_short = "the file ends before its XML does"
+    else:
+        lost += not sound
+    if lost:
+        cases.recording.problems.append(f"damaged: {lost:,} of its <testcase> entries could not be read in full")
+
+
+def _read_fragment(fragment: str, cases: Cases) -> bool:
+    is_case = fragment.startswith("<testcase")
+    if not is_case and not fragment.startswith("<testsuite"):
+        return True
+    seen = cases.count
+    parser = _Parser(cases)
+    with suppress(expat.ExpatError):  # expected at the suite's closing tag; for any earlier fault, the count tells
+        parser.feed(_MESSAGE.sub(lambda value: value[0].replace("<", "&lt;"), fragment))
+    sound = not is_case or cases.count > seen
+    parser.close()
+    if "</testsuite>" in fragment and is_case:
+        cases.leave_suite()
+    return sound
+
+
+def _mended(piece: str) -> str:
+    return _REFERENCE.sub(_mended_reference, _FORBIDDEN.sub("", piece.replace("\x1b", "#x1B")))
+
+
+def _mended_reference(match: re.Match[str]) -> str:
+    if match[0] == "&":
+        return "&amp;"
+    if not (match[2] or match[3]):
+        return match[0]
+    code = int(match[2]) if match[2] else int(match[3], 16)
+    allowed = code in (9, 10, 13) or 0x20 <= code < 0xD800 or 0xE000 <= code < 0xFFFE or 0x10000 <= code < 0x110000
+    return match[0] if allowed else "#x1B" if code == 0x1B else ""

@@ -1,0 +1,187 @@
+"""What a <testcase> means, in the dialects of pytest, googletest, ctest and the rest."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+from coverage_plan.results.formats.gtest_log import name_in_ctest, reason_in_output
+from coverage_plan.results.formats.pytest_reports import NOT_RUN, reason_in_repr
+from coverage_plan.results.recording import Place, Reason, Recording, reason
+
+Part = tuple[str, dict[str, str], list[str]]  # a child's tag, attributes and text
+
+_NOT_RUN_STATUS = {"notrun", "disabled", "skipped", "skip", "ignored", "pending", "suppressed"}
+_EXPECTED_FAILURE = ("expected test failure", "xfail-marked test passes", "expected failure")
+_BEFORE_THE_BODY = ("failed on setup", "test setup failure")
+_CTEST_COULD_NOT_START = ("Unable to find executable", "Required Files Missing", "Fixture dependency failed")
+_SAYS_NOTHING = re.compile(r"|skip(ped)?|test skipped\.?|skipped test|pending|SKIP_[A-Z_]+(=\d+)?", re.IGNORECASE)
+_SOURCE_LINE = re.compile(r"\A\s*[^\s:]*(?::[\\/][^\n:]*)?\.\w+:\d+:?(?:\s+|\Z)")
+_GTEST_PLACE = re.compile(r"\A(?:[^\n]*\.\w+:\d+|unknown file)(?:\n|\Z)")
+_STACK_FRAME = re.compile(r"\n\s+at \S")
+_EXCEPTION_NAME = re.compile(r"\A[\w.$]*(?:Aborted|AssumptionViolated|Skip)Exception: (?:Assumption failed: )?")
+_GO_FRAMING = re.compile(r"^\s*(?:=== (?:RUN|PAUSE|CONT)|--- SKIP:) .*\n?", re.MULTILINE)
+_XDIST_WORKER = re.compile(r"gw\d+")
+
+
+class Case(NamedTuple):
+    attributes: dict[str, str]
+    parts: list[Part]
+
+
+class Cases:
+    """Collects a file's cases into its recording."""
+
+    def __init__(self) -> None:
+        self.recording = Recording("junit")
+        self.count = 0
+        self._suites: list[str] = []
+        self._from_pytest = False
+        self._nameless: list[Case] = []
+        self._classless: list[tuple[str, str, Case]] = []  # with suite and name
+        self._times: list[str] = []
+
+    def checkpoint(self) -> tuple[list[str], int, int, int]:
+        """For reading a piece again. The rest of the state takes no harm from a repeat."""
+        return list(self._suites), len(self._nameless), len(self._classless), len(self._times)
+
+    def roll_back(self, checkpoint: tuple[list[str], int, int, int]) -> None:
+        self._suites, nameless, classless, times = checkpoint
+        del self._nameless[nameless:], self._classless[classless:], self._times[times:]
+
+    def enter_suite(self, attributes: dict[str, str]) -> None:
+        if not self._suites:
+            self._times.append(attributes.get("time", ""))
+        self._suites.append(attributes.get("name", ""))
+        self._from_pytest |= self._suites[-1] == "pytest"
+
+    def leave_suite(self) -> None:
+        del self._suites[-1:]
+
+    def add(self, case: Case, *, whole: bool = True) -> None:
+        self.count += 1
+        attributes = case.attributes
+        if not whole and all(tag == "system-out" for tag, _, _ in case.parts) and _status(case) not in _NOT_RUN_STATUS:
+            return
+        if "name" not in attributes or "classname" not in attributes:
+            attributes = {key.lower(): value for key, value in attributes.items()}
+        name, holder = attributes.get("name"), attributes.get("classname") or attributes.get("class")
+        if not name:
+            self._nameless.append(case)
+        elif not holder:
+            self._classless.append((self._suites[-1] if self._suites else "", name, case))
+        elif holder == name:
+            self._record(name_in_ctest(name, _text(case, "system-out")), case)
+        elif attributes.get("status") in ("run", "notrun"):  # googletest
+            self._record(f"{holder}.{name}", case)
+        else:
+            self._record(f"{holder}::{name}", case)
+
+    def finish(self) -> Recording:
+        recording = self.recording
+        self._record_classless()
+        for case in self._nameless:
+            self._record_nameless(case)
+        for seconds in self._times:
+            recording.add_time(seconds)
+        only_modules = not recording.ran and recording.skips.keys() | recording.errors <= recording.modules
+        if recording.errors and only_modules and not recording.vague_errors:
+            recording.cut_short = recording.cut_short or "an error in collection stopped the run"
+        return recording
+
+    def _record_classless(self) -> None:
+        """With no class, only the suite can tell two tests of one name apart."""
+        suites = defaultdict(set)
+        for suite, name, _ in self._classless:
+            suites[name].add(suite)
+        for suite, name, case in self._classless:
+            is_module = any(part[1].get("message", "").startswith("collection ") for part in case.parts)
+            self._record(f"{suite}::{name}" if len(suites[name]) > 1 and not is_module else name, case)
+
+    def _record_nameless(self, case: Case) -> None:
+        recording = self.recording
+        skipped = [part for part in case.parts if part[0] == "skipped"]
+        if not case.parts and (self._from_pytest or case.attributes.keys() == {"time"}):
+            recording.cut_short = "the run was interrupted (a <testcase> has no name)"
+        elif self._from_pytest and not skipped:
+            recording.unnamed_errors += 1
+        elif skipped:
+            recording.unnamed_skipped += 1
+            recording.places.append(Place("unnamed test", "", _reason(skipped[0], case).text))
+        else:
+            recording.unnamed_ran = (recording.unnamed_ran or 0) + 1
+
+    def _record(self, test: str, case: Case) -> None:
+        recording = self.recording
+        skipped = error = None
+        for part in case.parts:
+            if part[0] == "failure":
+                recording.ran.append(test)
+                return
+            if part[0] == "skipped":
+                skipped = skipped or part
+            elif part[0] == "error":
+                error = error or part
+        if skipped:
+            self._record_skipped(test, skipped, case)
+        elif error:
+            self._record_error(test, error[1].get("message", ""))
+        elif _status(case) in _NOT_RUN_STATUS:
+            recording.skip(test, reason(reason_in_output(_text(case, "system-out"))))
+        else:
+            recording.ran.append(test)
+
+    def _record_skipped(self, test: str, skipped: Part, case: Case) -> None:
+        recording = self.recording
+        kind, message = skipped[1].get("type", ""), skipped[1].get("message", "")
+        if kind == "pytest.skip" and message and message != "collection skipped":
+            recording.skip(test, reason(message))
+        elif message == "collection skipped":
+            recording.skip(test, reason(reason_in_repr("".join(skipped[2]))), module=True)
+        elif ("xfail" in kind.lower() or message.startswith(_EXPECTED_FAILURE)) and NOT_RUN not in message:
+            recording.ran.append(test)
+        elif message.startswith(_CTEST_COULD_NOT_START):
+            recording.error(test)
+        elif fixture := re.fullmatch(r"(?:.*::)?setUp(?:Class|Module) \((.+)\)", test):
+            recording.skip(fixture[1], _reason(skipped, case), module=True)
+        else:
+            recording.skip(test, _reason(skipped, case))
+
+    def _record_error(self, test: str, message: str) -> None:
+        recording = self.recording
+        if message == "internal error":
+            recording.cut_short = "pytest stopped with an internal error"
+        elif message == "collection failure" and _XDIST_WORKER.fullmatch(test):
+            recording.cut_short = "the xdist workers failed at collection"
+        elif message == "collection failure" or message.startswith(_BEFORE_THE_BODY):
+            recording.error(test, module=message == "collection failure")
+        elif "teardown" in message[:24]:
+            recording.late_errors.add(test)
+        else:
+            recording.vague_errors.add(test)
+
+
+def _status(case: Case) -> str:
+    attributes = case.attributes
+    return "skipped" if attributes.get("result") == "skipped" else attributes.get("status", "").lower()
+
+
+def _text(case: Case, tag: str) -> str:
+    return "".join(chunk for part in case.parts if part[0] == tag for chunk in part[2])
+
+
+def _reason(skipped: Part, case: Case) -> Reason:
+    message = skipped[1].get("message", "").strip()
+    if message.startswith("SKIP_"):
+        return reason(reason_in_output(_text(case, "system-out")))
+    return _reason_in(message, "".join(skipped[2]).strip())
+
+
+@lru_cache(maxsize=1 << 12)
+def _reason_in(message: str, body: str) -> Reason:
+    """The message if it says anything, else the element's text, less the place and the stack trace around it."""
+    if _GTEST_PLACE.match(message):
+        return reason(_GTEST_PLACE.sub("", message))
+    text = body if body and _SAYS_NOTHING.fullmatch(message) else message
+    text = _STACK_FRAME.split(_GO_FRAMING.sub("", text), maxsplit=1)[0]
+    return reason(_EXCEPTION_NAME.sub("", _SOURCE_LINE.sub("", text)))

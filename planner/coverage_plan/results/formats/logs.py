@@ -1,0 +1,121 @@
+"""Console logs: take off what CI adds to each line, split them into jobs, and hand each run to its dialect."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import ClassVar
+
+from coverage_plan.results.recording import Recording
+from coverage_plan.results.text import Text
+
+_LINE_CHARS = 20_000  # the rest of a longer line is output, not a result
+_ESCAPES = re.compile(
+    r"\x1b\[8mha:[^\x1b]*"  # Jenkins' hidden notes
+    r"|\x1b[_\]][^\x07\x1b]*(?:\x07|\x1b\\)"  # Buildkite's timestamps, and links
+    r"|(?:\x1b|\^\[)\[[0-9;?]*[A-Za-z]"  # colours, also as `gh` writes them when piped
+    r"|\x1b\(B|[\ufeff\0]"
+)
+_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d"
+_GH_COLUMNS = re.compile(rf"([^\t]+)\t[^\t]*\t(?={_TIME})")
+_STAMP = re.compile(
+    rf"\[?({_TIME})(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d| UTC)?\]?(?: \d\d[OE][ +]| |$)"  # `00O` is GitLab's stream
+    r"|\[?\d\d:\d\d:\d\d(?:\.\d+)?\]?(?: {1,2}|$)"
+    r"|#\d+ \d+\.\d+ "  # docker build
+)
+_STOPPED = re.compile(
+    r"##\[error\](?:The operation was canceled|The (?:job|action) .*(?:exceeded the maximum|has timed out)"
+    r"|The runner has received a shutdown|Process completed with exit code (?:124|137|143)\b)"
+    r"|ERROR: Job failed: execution took longer than|Build timed out|Timeout has been exceeded"
+    r"|# Received cancellation signal|slurmstepd: error: .* DUE TO TIME LIMIT"
+)
+
+
+class Dialect(ABC):
+    """Reads one run of one test tool, from the line that `start` matches until it sets `ended`."""
+
+    format: ClassVar[str]
+    start: ClassVar[re.Pattern[str]]
+
+    def __init__(self, job: Recording) -> None:
+        self.job = job
+        self.ended = False
+
+    @abstractmethod
+    def feed(self, line: str) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None:
+        """Record what is still pending, and whether the run was cut short."""
+
+    def gives_way(self, line: str) -> bool:
+        """Whether this line, which could start a run, does. Most such lines belong to the run under way."""
+        return False
+
+
+class _JobLog:
+    def __init__(self, name: str, dialects: Sequence[type[Dialect]]) -> None:
+        self._job = Recording("", name)
+        self._dialects = dialects
+        self._run: Dialect | None = None
+        self._first_time = self._last_time = self._stopped = ""
+
+    def feed(self, line: str) -> None:
+        if stamp := _STAMP.match(line):
+            line = line[stamp.end() :]
+            self._last_time = stamp[1] or self._last_time
+            self._first_time = self._first_time or self._last_time
+        line = line.rstrip()
+        if _STOPPED.match(line):
+            self._stopped = line.removeprefix("##[error]")[:120]
+        if self._run and (self._run.ended or self._run.gives_way(line)):
+            self._run.close()
+            self._run = None
+        if self._run is None:
+            dialect = next((dialect for dialect in self._dialects if dialect.start.match(line)), None)
+            if dialect is None:
+                return
+            self._run = dialect(self._job)
+            self._job.format = self._job.format or dialect.format
+        self._run.feed(line)
+
+    def finish(self) -> Recording | None:
+        job = self._job
+        if self._run:
+            self._run.close()
+        if self._stopped:
+            job.cut_short = f'CI stopped the job ("{self._stopped}")'
+        # A time limit applies to the whole job, not only to its tests.
+        job.duration_s = max(job.duration_s or 0, _seconds_between(self._first_time, self._last_time)) or None
+        return job if job.format else None
+
+
+def _seconds_between(first: str, last: str) -> float:
+    try:
+        return (datetime.fromisoformat(last) - datetime.fromisoformat(first)).total_seconds()
+    except ValueError:
+        return 0
+
+
+def read_log(text: Text, dialects: Sequence[type[Dialect]]) -> list[Recording]:
+    is_binary = text.head.count("\0") > len(text.head) // 50 and text.head.count("\ufffd") > 2
+    return [] if is_binary else _read_lines(text.lines(), dialects)
+
+
+def is_log(text: Text, dialects: Sequence[type[Dialect]]) -> bool:
+    """Whether a run starts near the top."""
+    return bool(_read_lines(text.head.split("\n"), dialects))
+
+
+def _read_lines(lines: Iterable[str], dialects: Sequence[type[Dialect]]) -> list[Recording]:
+    log = _JobLog("", dialects)
+    logs = {"": log}
+    for line in lines:
+        line = line[:_LINE_CHARS]
+        if not line.isprintable() or "^[" in line:
+            line = _ESCAPES.sub("", line)
+            if columns := _GH_COLUMNS.match(line):
+                name, line = columns[1].strip(), line[columns.end() :]
+                log = logs.get(name) or logs.setdefault(name, _JobLog(name, dialects))
+        log.feed(line)
+    return [job for log in logs.values() if (job := log.finish())]

@@ -1,0 +1,139 @@
+"""Joining pytest's two halves: `-v` gives ids with cut reasons or none, and `-rs` gives whole reasons with no ids.
+
+The summary lists each place in the order of its first skip, with a count. A reason is joined only where the beginning,
+that order and the counts agree.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from coverage_plan.results.ids import function_of
+from coverage_plan.results.recording import Place, Reason, reason
+
+
+class Printed(NamedTuple):
+    """A skip as its line in the verbose output gives it."""
+
+    test: str
+    text: str
+    cut: bool
+    counts: bool = True  # false for a subtest, which is in the summary but is no test
+
+
+@dataclass(eq=False)
+class _Group:
+    line: str
+    text: str
+    squeezed: str
+    left: int
+    user: str = ""  # the last test that took it
+
+
+def join_reasons(printed: Sequence[Printed], places: Sequence[Place]) -> Iterator[tuple[str, Reason]]:
+    groups: dict[str, list[_Group]] = defaultdict(list)
+    files = {_file(skip.test) for skip in printed}
+    for place in places:
+        groups[_listed_file(place.file, files)].append(
+            _Group(place.line, place.text, _squeezed(place.text), place.tests)
+        )
+    by_file = defaultdict(list)
+    for skip in printed:
+        by_file[_file(skip.test)].append(skip)
+    everywhere = _Beginnings(places)
+    for file, skips in by_file.items():
+        found = _by_function(skips, groups[file]) or _by_order(skips, groups[file], groups[""])
+        for skip in skips:
+            whole = found.get(skip, everywhere.only_text(skip))
+            if skip.counts:
+                yield skip.test, reason(skip.text, skip.cut and bool(skip.text)) if whole is None else reason(whole)
+
+
+def _file(test: str) -> str:
+    return test.partition("::")[0].replace("\\", "/")
+
+
+def _listed_file(file: str, files: set[str]) -> str:
+    """The test file that a place is in, or "" for a helper. Places are relative to another folder than ids may be."""
+    tail = file
+    while tail and tail not in files:
+        tail = tail.partition("/")[2]
+    return tail
+
+
+def _squeezed(text: str) -> str:
+    """Without white space, which wrapping changes."""
+    return "".join(reason(text).text.split())
+
+
+def _fits(skip: Printed, squeezed: str) -> bool:
+    return squeezed.startswith(_squeezed(skip.text)) if skip.cut else squeezed == _squeezed(skip.text)
+
+
+class _Beginnings:
+    def __init__(self, places: Sequence[Place]) -> None:
+        self._texts = {_squeezed(place.text): place.text for place in places}
+        self._known: dict[tuple[str, bool], str | None] = {}
+
+    def only_text(self, skip: Printed) -> str | None:
+        """The one reason in the whole summary that begins as this one does."""
+        if not skip.cut:
+            return self._texts.get(_squeezed(skip.text))
+        if (key := (skip.text, skip.cut)) not in self._known:
+            texts = [text for squeezed, text in self._texts.items() if _fits(skip, squeezed)]
+            self._known[key] = texts[0] if len(texts) == 1 else None
+        return self._known[key]
+
+
+def _by_function(skips: list[Printed], groups: list[_Group]) -> dict[Printed, str]:
+    """Where a file's functions and its lines pair off, in order and by their counts."""
+    functions, lines = defaultdict(list), defaultdict(list)
+    for skip in skips:
+        functions[function_of(skip.test)].append(skip)
+    for group in groups:
+        lines[group.line].append(group)
+    if len({group.text for group in groups}) == 1 and sum(group.left for group in groups) == len(skips):
+        return {skip: groups[0].text for skip in skips if _fits(skip, groups[0].squeezed)}
+    if [len(own) for own in functions.values()] != [sum(group.left for group in own) for own in lines.values()]:
+        return {}
+    found = {}
+    for own, at_line in zip(functions.values(), lines.values(), strict=True):
+        for position, skip in enumerate(own):
+            options = [at_line[position]] if len(own) == len(at_line) else at_line if position else at_line[:1]
+            fitting = [group for group in options if _fits(skip, group.squeezed)]
+            if not fitting:
+                return {}
+            if len(fitting) == 1:
+                found[skip] = fitting[0].text
+    return found
+
+
+def _by_order(skips: list[Printed], groups: list[_Group], helpers: list[_Group]) -> dict[Printed, str]:
+    """Walk the skips that show a beginning. Each opens the next place that fits, or adds to one already open."""
+    found = {}
+    doubted: set[_Group] = set()
+    for skip in skips:
+        groups = [group for group in groups if group.left]
+        fitting = [group for group in groups if _fits(skip, group.squeezed)]
+        if not fitting:
+            continue
+        options = [group for group in fitting if group.user] + [group for group in fitting if not group.user][:1]
+        own = [group for group in options if _continues(group, skip)]
+        if len(own) == 1 and not any(other.line == own[0].line for other in options if other is not own[0]):
+            options = own
+        from_helper = skip.cut and any(_fits(skip, group.squeezed) for group in helpers)
+        if not skip.text or from_helper or len({group.text for group in options}) > 1:
+            # Whichever it took, the counts of these can no longer be trusted.
+            doubted.update(fitting if from_helper else options)
+        elif not skip.cut or options[0] not in doubted:
+            found[skip] = options[0].text
+        options[0].left -= 1
+        options[0].user = skip.test
+    return found
+
+
+def _continues(group: _Group, skip: Printed) -> bool:
+    """A place with a line belongs to a function; one without is the mark of a class or module."""
+    ours, theirs = function_of(skip.test), function_of(group.user)
+    return ours == theirs if group.line else bool(theirs) and ours.rpartition("::")[0] == theirs.rpartition("::")[0]

@@ -1,0 +1,141 @@
+"""pytest's own reports of each stage of a test, as pytest-reportlog and pytest-json-report save them."""
+
+import ast
+import re
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from coverage_plan.results.formats.json_text import load_json
+from coverage_plan.results.recording import Recording, reason
+from coverage_plan.results.text import Text
+from gpu_probe.inputs import InputError
+
+NOT_RUN = "[NOTRUN]"  # begins the reason of an xfail(run=False), whose body never runs
+_SKIP_TUPLE = re.compile(r"""\(u?['"].*?['"], (?:\d+|None), u?(['"].*)\)\s*""", re.DOTALL)
+_STOPPED = {2: "the run was interrupted", 3: "pytest stopped with an internal error", 4: "pytest was used wrongly"}
+
+
+def unquoted(literal: str) -> str:
+    """The string that a repr spells, or the repr without its quotes if it is damaged."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            value = ast.literal_eval(literal)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        value = None
+    return value.encode(errors="replace").decode() if isinstance(value, str) else literal.strip("'\"")
+
+
+def reason_in_repr(text: str) -> str:
+    """The reason in `('file.py', 2, 'Skipped: reason')`."""
+    match = _SKIP_TUPLE.fullmatch(text.strip())
+    return unquoted(match[1]) if match else text
+
+
+def _reason_of(report: Mapping[str, Any]) -> str:
+    details = report.get("longrepr")
+    if isinstance(details, list) and details:
+        return str(details[-1]).encode(errors="replace").decode()
+    return reason_in_repr(details) if isinstance(details, str) else ""
+
+
+def _record_collection(job: Recording, report: Mapping[str, Any]) -> None:
+    module = str(report.get("nodeid") or "")
+    if report.get("outcome") == "failed" and (not module or re.fullmatch(r"gw\d+", module)):
+        job.cut_short = "an error in collection stopped the run"
+    elif report.get("outcome") == "failed":
+        job.error(module, module=True)
+    elif report.get("outcome") == "skipped" and module:
+        job.skip(module, reason(_reason_of(report)), module=True)
+
+
+def _record_stage(job: Recording, test: str, stage: object, report: Mapping[str, Any], xfail: str | None) -> None:
+    outcome = report.get("outcome")
+    if stage == "teardown" or (stage == "setup" and outcome == "passed"):
+        return
+    if outcome == "skipped" and xfail is None:
+        job.skip(test, reason(_reason_of(report)))
+    elif outcome == "skipped" and stage == "setup":
+        job.skip(test, reason((xfail or "").removeprefix("reason: ")))
+    elif stage == "call":
+        job.ran.append(test)
+    else:
+        job.error(test)
+
+
+def _stopped(status: object) -> str:
+    return _STOPPED.get(status, "") if isinstance(status, int) else ""
+
+
+def read_reportlog(text: Text) -> list[Recording] | None:
+    if not text.head.lstrip().startswith("{") or '"$report_type"' not in text.head:
+        return None
+    job = Recording("pytest-reportlog")
+    unfinished = damaged = 0
+    last_is_damaged = False
+    times: list[Any] = []  # the first start and the last stop
+    for line in filter(str.strip, text.lines()):
+        damaged += last_is_damaged
+        report = _report_on(line)
+        last_is_damaged = not report
+        kind = report.get("$report_type")
+        if kind == "TestReport" and report.get("nodeid"):
+            xfail = str(report["wasxfail"]) if "wasxfail" in report else None
+            _record_stage(job, str(report["nodeid"]), report.get("when"), report, xfail)
+            times[1:] = [report.get("stop")] if times else []
+            times = times or [report.get("start")]
+        elif kind == "CollectReport":
+            _record_collection(job, report)
+        elif kind == "SessionStart":
+            unfinished += 1
+        elif kind == "SessionFinish":
+            unfinished -= 1
+            job.cut_short = job.cut_short or _stopped(report.get("exitstatus"))
+    if unfinished > 0 or last_is_damaged:
+        job.cut_short = "the log ends before the session does"
+    if damaged:
+        job.problems.append(f"damaged: {damaged:,} of its lines could not be read")
+    job.add_time(_elapsed(times))
+    return [job]
+
+
+def _report_on(line: str) -> Mapping[str, Any]:
+    try:
+        report = load_json(line)
+    except InputError:
+        return {}
+    return report if isinstance(report, dict) else {}
+
+
+def _elapsed(times: list[Any]) -> float | None:
+    try:
+        start, stop = map(float, times)
+    except (TypeError, ValueError, OverflowError):
+        return None
+    return stop - start
+
+
+def _objects(value: object) -> list[Mapping[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def record_json_report(document: Mapping[str, Any]) -> Recording:
+    """A test's `outcome` is only that of its last stage that did not pass, so the stages decide."""
+    job = Recording("pytest-json-report", cut_short=_stopped(document.get("exitcode")))
+    if "tests" not in document and _objects([document.get("summary")]) and document["summary"].get("total"):
+        raise InputError("it holds only totals: run pytest without --json-report-summary")
+    for collector in _objects(document.get("collectors")):
+        _record_collection(job, collector)
+    tests = [test for test in _objects(document.get("tests")) if test.get("nodeid")]
+    for test in tests:
+        for stage in ("setup", "call"):
+            for report in _objects([test.get(stage)]):
+                xfail = _reason_of(report) if test.get("outcome") == "xfailed" else None
+                _record_stage(job, str(test["nodeid"]), stage, report, xfail)
+    for summary in _objects([document.get("summary")]):
+        collected, deselected = summary.get("collected"), summary.get("deselected", 0)
+        if isinstance(collected, int) and isinstance(deselected, int) and len(tests) < collected - deselected:
+            job.cut_short = job.cut_short or f"it reports {len(tests):,} of {collected - deselected:,} tests"
+    job.add_time(document.get("duration"))
+    return job

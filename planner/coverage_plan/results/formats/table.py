@@ -1,0 +1,100 @@
+"""A table of tests and reasons: CSV as any spreadsheet saves it, or a Markdown table."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from coverage_plan.results.formats.entries import FIELDS, Entry, field_name, record_entries
+from coverage_plan.results.recording import NotResults, Recording
+from coverage_plan.results.text import Text
+from gpu_probe.inputs import InputError
+
+_DELIMITERS = ",;\t|"
+_TITLE_ROWS = 12
+_NODE_ID = re.compile(r"[^\s:\[]+\.\w+::[\w:]+(\[.*\])?")
+_RULE = re.compile(r"[-:= ]*")
+
+
+def read_table(text: Text) -> list[Recording] | None:
+    top = "\n".join(line[:2000] for line in islice(filter(str.strip, text.head.split("\n")), _TITLE_ROWS))
+    for find in (_headed, _bare):
+        for delimiter in _DELIMITERS:
+            if columns := find([cells for _, cells in _rows(top, delimiter)], text.named):
+                return record_entries(_entries(text.whole(), delimiter, columns, find is _headed), "csv")
+    return None
+
+
+def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, each with its line."""
+    lines = io.StringIO(text.replace("\0", ""))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for row in reader:
+            cells = [cell.strip().strip("`") if delimiter == "|" else cell.strip() for cell in row]
+            if not all(map(_RULE.fullmatch, cells)):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise InputError(f"not valid CSV: {error}", place=f"line {reader.line_num}") from error
+
+
+def _headed(rows: list[list[str]], named: bool) -> list[str] | None:
+    for cells in rows:
+        columns = _columns(cells)
+        if "test" not in columns:
+            continue
+        if "verdict" in map(str.lower, cells):
+            raise NotResults("a plan")
+        says_test = "test" in cells[columns.index("test")].lower() or "node" in cells[columns.index("test")].lower()
+        details = {"reason", "requires", "outcome"}.intersection(columns)
+        if (details and (named or says_test or "reason" in details)) or (named and says_test and len(cells) > 1):
+            return columns
+    return None
+
+
+def _columns(headings: list[str]) -> list[str]:
+    """Each column's field. Of `id`, `name` and `test`, the one that is earliest in `FIELDS` is the test."""
+    columns = [""] * len(headings)
+    for field, aliases in FIELDS.items():
+        order = aliases.split()
+        found = [position for position, heading in enumerate(headings) if field_name(heading) == field]
+        if found:
+            columns[min(found, key=lambda at: order.index(re.sub("[^a-z]", "", headings[at].lower())))] = field
+    return columns
+
+
+def _bare(rows: list[list[str]], named: bool) -> list[str] | None:
+    """With no header, rows of a node id and some words."""
+    fitting = [cells for cells in rows if len(cells) > 1 and _NODE_ID.fullmatch(cells[0])]
+    worded = any(re.search("[A-Za-z]{2}", cells[1]) for cells in fitting)
+    if not worded or 2 * len(fitting) <= len(rows):
+        return None
+    outcomes = all(re.fullmatch("(?i)pass(ed)?|fail(ed)?|skip(ped)?|error", cells[1]) for cells in fitting)
+    return ["test", "outcome", "reason"] if outcomes else ["test", "reason"]
+
+
+def _entries(text: str, delimiter: str, columns: list[str], headed: bool) -> Iterator[Entry]:
+    started = False
+    for line, cells in _rows(text, delimiter):
+        if headed and len(cells) <= len(columns) + 1 and _is_header(cells, columns):
+            started = True
+            continue
+        started = started or (not headed and bool(_NODE_ID.fullmatch(cells[0])))
+        if columns[-1] == "reason" and len(cells) > len(columns):  # typed by hand, with no quotes around a comma
+            cells[len(columns) - 1] = f"{delimiter} ".join(filter(None, cells[len(columns) - 1 :]))
+        entry = dict(zip(columns, cells, strict=False))
+        if started and not _is_remark(entry.get("test", ""), cells):
+            yield f"line {line}", entry
+
+
+def _is_header(cells: list[str], columns: list[str]) -> bool:
+    at = columns.index("test")
+    return at < len(cells) and field_name(cells[at]) == "test" and _columns(cells)[: len(columns)] == columns
+
+
+def _is_remark(test: str, cells: list[str]) -> bool:
+    """A comment, a total or a line of prose below the table."""
+    alone = sum(map(bool, cells)) == 1
+    prose = alone and "::" not in test and (" " in test or not test)
+    return prose or cells[0].startswith("#") or bool(re.fullmatch(r"(?i)(grand )?totals?:?", test or cells[0]))

@@ -1,0 +1,101 @@
+"""Many jobs into the tests that none of them ran."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain, count
+
+from coverage_plan.results.ids import is_cut
+from coverage_plan.results.index import Index, JobRuns, enclosing
+from coverage_plan.results.model import NeverRun, Skip
+from coverage_plan.results.places import never_run_places
+from coverage_plan.results.recording import Reason, Recording
+from coverage_plan.results.register import Register
+
+
+@dataclass(frozen=True)
+class _Outcomes:
+    """One job's tests as positions in the list of spellings: four bytes for a result, not an object."""
+
+    ran: Sequence[int]
+    skipped: Sequence[int]
+    reasons: Sequence[Reason]  # of `skipped`, in step
+    errored: Sequence[int]
+    rest: Recording  # without its ids
+
+
+class Merger:
+    """Takes jobs one at a time, so that only one file's ids are in memory at once."""
+
+    def __init__(self) -> None:
+        self._positions: dict[str, int] = defaultdict(count().__next__)
+        self._modules: set[str] = set()
+        self._empty_sets: dict[str, str] = {}
+        self._jobs: list[_Outcomes] = []
+
+    def add(self, job: Recording) -> None:
+        self._modules |= job.modules
+        reasons = list(job.skips.values())
+        if empty := {why for why in set(reasons) if why.text.startswith("got empty")}:
+            self._empty_sets.update({test: why.text for test, why in job.skips.items() if why in empty})
+        ran, skipped, errored = map(self._place, (job.ran, job.skips, job.errors))
+        rest = replace(job, ran=[], skips={}, errors=set(), vague_errors=set())
+        self._jobs.append(_Outcomes(ran, skipped, reasons, errored, rest))
+
+    def _place(self, tests: Iterable[str]) -> Sequence[int]:
+        return array("I", map(self._positions.__getitem__, tests))
+
+    def finish(self, names: Sequence[str]) -> tuple[tuple[NeverRun, ...], Index]:
+        """`names` has a name for each job, in the order they were added."""
+        jobs = dict(sorted(zip(names, self._jobs, strict=True), key=lambda pair: pair[0]))
+        spellings = list(self._positions)
+        self._positions.clear()
+        listed = [chain(job.ran, job.skipped, job.errored) for job in jobs.values()]
+        register = Register(spellings, self._modules, self._empty_sets, listed)
+        number = register.number_of_spelling.__getitem__
+        runs = [
+            JobRuns(name, array("I", sorted(map(number, job.ran))), modules, job.rest.files_run, job.rest.lists_runs)
+            for (name, job), modules in zip(jobs.items(), register.modules_listed, strict=True)
+        ]
+        index = Index(register, runs)
+        tests = list(_never_run(jobs, register, index))
+        texts = {name: {why.text for why in job.reasons} for name, job in jobs.items()}
+        tests += never_run_places({name: job.rest for name, job in jobs.items()}, texts, index)
+        return tuple(sorted(tests, key=lambda test: (test.test, test.scope))), index
+
+
+def _never_run(jobs: dict[str, _Outcomes], register: Register, index: Index) -> Iterator[NeverRun]:
+    skips, errors = _skips_and_errors(jobs, register, index.ran)
+    numbers = skips.keys() | errors.keys()
+    modules = {register.keys[number]: skips[number] for number in numbers if register.is_module(number)}
+    for number in numbers:
+        key, found = register.keys[number], skips[number]
+        is_module = register.is_module(number)
+        if is_module and index.ran_within(key):
+            continue
+        if modules and not is_module:
+            # A job that skipped the whole module skipped this test too.
+            for path in enclosing(register.path(register.holders[number])):
+                found = {**modules.get(path, {}), **found}
+        test = register.shown(number)
+        by_job = tuple(found[name] for name in sorted(found))
+        errored_in = tuple(sorted(errors[number] - found.keys()))
+        yield NeverRun(test, "module" if is_module else "test", by_job, errored_in, is_cut(test))
+
+
+def _skips_and_errors(
+    jobs: dict[str, _Outcomes], register: Register, ran: set[int]
+) -> tuple[dict[int, dict[str, Skip]], dict[int, set[str]]]:
+    number_of = register.number_of_spelling.__getitem__
+    as_skip = cache(lambda name, why: Skip(name, *why))
+    skips: dict[int, dict[str, Skip]] = defaultdict(dict)
+    errors: dict[int, set[str]] = defaultdict(set)
+    for name, job in jobs.items():
+        for number, why in zip(map(number_of, job.skipped), job.reasons, strict=True):
+            if number not in ran and (why.text or name not in skips[number]):
+                skips[number][name] = as_skip(name, why)
+        for number in set(map(number_of, job.errored)) - ran:
+            errors[number].add(name)
+    return skips, errors

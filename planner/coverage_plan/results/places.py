@@ -1,0 +1,62 @@
+"""Skips that logs give by file and line only, merged as far as that can be done without ids."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+
+from coverage_plan.results.index import Index
+from coverage_plan.results.model import NeverRun, Skip
+from coverage_plan.results.recording import Place, Recording
+
+_Spot = tuple[str, str]  # file and line
+
+
+def never_run_places(
+    jobs: Mapping[str, Recording], named_reasons: Mapping[str, Collection[str]], index: Index
+) -> Iterator[NeverRun]:
+    """An entry for each such test that no job seems to have run, and that no job lists by its id."""
+    spots: dict[_Spot, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
+    lines: dict[str, dict[str, set[str]]] = {name: defaultdict(set) for name in jobs}
+    listed = {text for name, texts in named_reasons.items() if not jobs[name].places for text in texts if text}
+    for name, job in jobs.items():
+        for place in job.places:
+            lines[name][place.file].add(place.line)
+            if not _listed_by_id(place, job, listed, index):
+                spots[place.file, place.line][name] += [place] * place.tests
+    for (file, line), by_job in spots.items():
+        skipper = min(by_job)
+        # Skips of its own in that file may be the same tests, stopped by another guard.
+        others = (name for name in jobs if name not in by_job and lines[name][file] <= lines[skipper][file])
+        if not any(_went_past(jobs[name], jobs[skipper], file) for name in others):
+            yield from _entries(f"{file}:{line}" if line else file, by_job)
+
+
+def _listed_by_id(place: Place, job: Recording, listed_reasons: Collection[str], index: Index) -> bool:
+    if not place.file.endswith(".py"):
+        return False
+    if place.file not in job.files_run and place.text in listed_reasons:  # a helper's file, or xdist names none
+        return True
+    return index.lists_all_of(place.file)
+
+
+def _went_past(job: Recording, skipper: Recording, file: str) -> bool:
+    """Whether a job that reports no skip at a place got that far, and would have reported one."""
+    if job.cut_short or job.problems or not job.gives_every_place or job.format != skipper.format:
+        return False
+    if file in skipper.files_run or file in job.files_run:
+        return file in job.files_run
+    if skipper.files_run:
+        return job.files_run >= skipper.files_run
+    return bool(job.unnamed_ran) and _size(job) == _size(skipper)
+
+
+def _size(job: Recording) -> int:
+    return (job.unnamed_ran or 0) + job.unnamed_skipped + job.unnamed_errors
+
+
+def _entries(name: str, by_job: Mapping[str, list[Place]]) -> Iterator[NeverRun]:
+    total = min(map(len, by_job.values()))
+    for position in range(total):
+        places = {job: found[position] for job, found in sorted(by_job.items())}
+        skips = tuple(Skip(job, place.text) for job, place in places.items())
+        scope = next(iter(places.values())).scope
+        yield NeverRun(name if total == 1 else f"{name} ({position + 1} of {total})", scope, skips)

@@ -1,0 +1,143 @@
+"""Reading each source into recordings, in several processes when there is enough to read."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+from coverage_plan.results import limits
+from coverage_plan.results.formats import read_any
+from coverage_plan.results.recording import BadRequirement, NotResults, Recording
+from coverage_plan.results.sources import OPEN_ERRORS, Opener, Source
+from coverage_plan.results.text import Text
+from gpu_probe.inputs import InputError
+
+PARALLEL_FROM_BYTES = 24 * limits.MIB  # below this, starting processes costs more than it saves
+_BATCH_BYTES = 4 * limits.MIB
+_MOST_WORKERS = 8  # merging is done by one process, which more would only wait for
+_USUAL_GZIP_RATIO = 15
+
+# Content cannot say what an empty or ruined file was meant to be, so there its name decides.
+_RESULT_NAME = re.compile(
+    r"(\.xml|\.jsonl|(skip|result|report|test|junit)[^/]*\.(json|csv))(\.gz)?$|\.zip$", re.IGNORECASE
+)
+_EMPTY_RESULT_NAME = re.compile(r"\.(json|log)(\.gz)?$", re.IGNORECASE)
+_OTHER_NAME = re.compile(
+    r"^(\._|caps\.json$|(coverage|cobertura|stderr|build|install)[^/]*$)|\.(ya?ml|toml|html?|py|svg|whl|err)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Reading:
+    """What a source gave: jobs, an error, or neither if it holds no results."""
+
+    recordings: list[Recording] = field(default_factory=list)
+    error: InputError | None = None
+    kind: str = ""  # what it is instead, if that is known
+
+
+def read_sources(sources: Sequence[Source], *, progress: bool) -> Iterator[tuple[Source, Reading]]:
+    batches = _batches(sources)
+    readings = _in_parallel(batches) if _worth_processes(sources, batches) else map(_read_batch, batches)
+    if progress:
+        readings = _with_progress(readings, batches)
+    for batch, found in zip(batches, readings, strict=True):
+        yield from zip(batch, found, strict=True)
+
+
+def _work(source: Source) -> int:
+    return source.size * (_USUAL_GZIP_RATIO if source.file_name.lower().endswith(".gz") else 1)
+
+
+def _batches(sources: Sequence[Source]) -> list[list[Source]]:
+    batches: list[list[Source]] = []
+    size = _BATCH_BYTES
+    for source in sources:
+        if size >= _BATCH_BYTES:
+            batches.append([])
+            size = 0
+        batches[-1].append(source)
+        size += _work(source)
+    return batches
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _worth_processes(sources: Sequence[Source], batches: Sequence[list[Source]]) -> bool:
+    piped = any(source.data is not None for source in sources)  # it would be copied for every batch
+    return len(batches) > 1 and _cores() > 1 and not piped and sum(map(_work, sources)) >= PARALLEL_FROM_BYTES
+
+
+def _in_parallel(batches: Sequence[list[Source]]) -> Iterator[list[Reading]]:
+    from concurrent.futures import ProcessPoolExecutor
+
+    workers = min(_cores(), _MOST_WORKERS, len(batches))
+    done = 0
+    try:
+        with ProcessPoolExecutor(workers) as pool:
+            # Only a few batches are under way at once, so that unmerged results cannot pile up.
+            waiting = (pool.submit(_read_batch, batch) for batch in batches)
+            started = deque(islice(waiting, workers + 1))
+            while started:
+                found = started.popleft().result()
+                started.extend(islice(waiting, 1))
+                yield found
+                done += 1
+    except (OSError, RuntimeError, AssertionError):  # a sandbox or a daemon may start no process; a worker may die
+        yield from map(_read_batch, batches[done:])
+
+
+def _with_progress(readings: Iterator[list[Reading]], batches: Sequence[list[Source]]) -> Iterator[list[Reading]]:
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        monitor_interval = 0  # no thread, since workers may be forked
+
+    sizes = [sum(source.size for source in batch) for batch in batches]
+    with Bar(total=sum(sizes), desc="Reading results", unit="B", unit_scale=True, leave=False) as bar:
+        for size, found in zip(sizes, readings, strict=True):
+            bar.update(size)
+            yield found
+
+
+def _read_batch(batch: Sequence[Source]) -> list[Reading]:
+    with Opener() as opener:
+        return [_read(source, opener) for source in batch]
+
+
+def _read(source: Source, opener: Opener) -> Reading:
+    try:
+        with opener.open(source) as stream:
+            return _read_text(source, Text(stream, source.packed_size, named=source.named))
+    except NotResults as other:
+        return Reading(kind=str(other))
+    except BadRequirement as error:
+        return Reading(error=BadRequirement(error.cause, source.path, error.place))
+    except InputError as error:
+        return Reading(error=InputError(error.cause, source.path, error.place))
+    except OPEN_ERRORS as error:
+        return _unrecognised(source, getattr(error, "strerror", None) or str(error), blank=True)
+
+
+def _read_text(source: Source, text: Text) -> Reading:
+    if not text.head.strip("\0 \t\n"):
+        return _unrecognised(source, text.damage or "the file is empty", blank=True)
+    recordings = read_any(text)
+    if not recordings:
+        cause = "no test results found in it (expected JUnit XML, a test log, JSON, CSV or a list of ids)"
+        return _unrecognised(source, text.damage or cause, blank=bool(text.damage))
+    for recording in recordings:
+        recording.cut_short = recording.cut_short or text.damage
+        recording.settle()
+    return Reading(recordings)
+
+
+def _unrecognised(source: Source, cause: str, *, blank: bool) -> Reading:
+    name = source.file_name
+    meant = source.named or _RESULT_NAME.search(name) or (blank and _EMPTY_RESULT_NAME.search(name))
+    return Reading(error=InputError(cause, source.path)) if meant and not _OTHER_NAME.search(name) else Reading()

@@ -1,0 +1,110 @@
+"""What one job's file says, in the one shape that every reader fills."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from coverage_plan.results.model import Mark, Scope
+from gpu_probe.inputs import InputError
+
+_COLOURS = re.compile(r"(?:\x1b|#x1B|\\x1b|\ufffd)\[[0-9;]*[mK]")
+_NO_REASON = {"Skipped", "<Skipped instance>"}  # what pytest writes when a test gives none
+
+
+class NotResults(Exception):
+    """The file is plainly something else, such as a coverage report."""
+
+
+class BadRequirement(InputError):
+    """A mistake in a `requires`. Unlike damage to one file among many, this always stops the run."""
+
+
+class Reason(NamedTuple):
+    text: str = ""
+    cut: bool = False
+    requires: str | None = None
+    marks: tuple[Mark, ...] = ()
+
+
+class Place(NamedTuple):
+    """Skips that a log gives by where they happened, with no ids."""
+
+    file: str
+    line: str
+    text: str
+    tests: int = 1
+    scope: Scope = "test"
+
+
+@lru_cache(maxsize=1 << 14)
+def reason(text: str, cut: bool = False) -> Reason:
+    """A reason without colours or pytest's label. Equal texts share one value, which keeps big jobs small."""
+    text = _COLOURS.sub("", text).strip().removeprefix("Skipped: ")
+    return Reason("" if text in _NO_REASON else text, cut)
+
+
+@dataclass
+class Recording:
+    """Ids are as the file spells them. A reader may report one id many times; `settle` decides."""
+
+    format: str
+    name: str = ""  # where one file holds many jobs
+    ran: list[str] = field(default_factory=list)
+    skips: dict[str, Reason] = field(default_factory=dict)
+    errors: set[str] = field(default_factory=set)  # before the test's body
+    vague_errors: set[str] = field(default_factory=set)  # at a stage that the file does not give
+    late_errors: set[str] = field(default_factory=set)  # in teardown: the body ran, unless the file says otherwise
+    modules: set[str] = field(default_factory=set)  # those of the skips and errors that are modules or classes
+    places: list[Place] = field(default_factory=list)
+    files_run: set[str] = field(default_factory=set)  # for a log that does not name the tests that ran
+    unnamed_ran: int | None = 0  # counted in totals only; None if there are no totals
+    unnamed_skipped: int = 0
+    unnamed_errors: int = 0
+    lists_runs: bool = True
+    gives_every_place: bool = False  # `places` holds all of its skips, so elsewhere its tests ran
+    cut_short: str = ""  # the sign of it
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    duration_s: float | None = None
+    caps: Mapping[str, Any] | None = None
+
+    def skip(self, test: str, why: Reason, *, module: bool = False) -> None:
+        known = self.skips.get(test)
+        if known is None or not (known.text or known.requires) or (known.cut and why.text and not why.cut):
+            self.skips[test] = why
+        if module:
+            self.modules.add(test)
+
+    def error(self, test: str, *, module: bool = False) -> None:
+        self.errors.add(test)
+        if module:
+            self.modules.add(test)
+
+    def add_time(self, seconds: object) -> None:
+        """Count a duration, if the file's value is one."""
+        try:
+            value = float(str(seconds))
+        except ValueError:
+            return
+        if 0 <= value < 1e9:
+            self.duration_s = (self.duration_s or 0) + value
+
+    def settle(self) -> None:
+        """Leave each test one outcome: ran beats skipped, which beats errored."""
+        ran = dict.fromkeys(self.ran)
+        ran.update(dict.fromkeys(sorted(self.late_errors - self.errors - self.skips.keys())))
+        self.vague_errors = {test for test in self.vague_errors if test not in ran}
+        # An error is usually an exception in the body, but not in a job where little else happened.
+        if self.mostly_errored(len(ran)):
+            self.errors |= self.vague_errors
+            self.vague_errors = set()
+        ran.update(dict.fromkeys(sorted(self.vague_errors)))
+        self.ran = list(ran)
+        self.skips = {test: why for test, why in self.skips.items() if test not in ran}
+        self.errors = {test for test in self.errors if test not in ran and test not in self.skips}
+
+    def mostly_errored(self, ran: int) -> bool:
+        """Whether errors outnumber the tests that ran without one."""
+        return len(self.errors) + len(self.vague_errors) + self.unnamed_errors > ran + (self.unnamed_ran or 0)

@@ -1,0 +1,162 @@
+"""A number for each test, the same whichever way a job spells it."""
+
+import re
+from array import array
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+
+from coverage_plan.results.ids import Container, container, function_of, is_cut, shown, split_id
+from coverage_plan.results.roots import align_roots, tails
+
+_STAND_IN = re.compile(r"(?<=[\[-])([A-Za-z_]\w*)0(?=[\]-])")
+
+
+def whole_container(module_id: str) -> Container:
+    """The container that the id of a skipped module or class names."""
+    return container(shown(module_id))
+
+
+class Register:
+    """A test's key is `path::name`, and a module's or class's is its dotted path alone.
+
+    `spellings` are all the ids that any job gave, and `listed` has each job's positions in them.
+    `empty_sets` has the reason of each id that stands for an empty parameter set.
+    """
+
+    def __init__(
+        self,
+        spellings: Sequence[str],
+        modules: Collection[str],
+        empty_sets: Mapping[str, str],
+        listed: Sequence[Iterable[int]],
+    ) -> None:
+        self._spellings, self._modules, self._empty_sets = spellings, modules, empty_sets
+        self._containers: dict[str, Container] = {}
+        holders, names = self._split_all()
+        self._apart = _files_that_share_a_path(self._containers.values())
+        module_names = [holder.module for holder in holders]
+        absolute = {holder.module for holder in self._containers.values() if holder.absolute}
+        own_names = [set(map(module_names.__getitem__, positions)) for positions in listed]
+        self._renamed = align_roots(own_names, absolute, cache(lambda: _functions_by_module(holders, names)))
+        self.modules_listed = [{self._renamed.get(name, name) for name in found} for found in own_names]
+
+        self.numbers: dict[str, int] = {}
+        self.keys: list[str] = []
+        self.holders: list[Container] = []
+        self._shown_as: list[str] = []
+        self.number_of_spelling = array("I")
+        self._number_all(holders, names)
+        self._complete_cut_ids()
+
+    def _split_all(self) -> tuple[list[Container], list[str]]:
+        holders, names = [], []
+        for test in self._spellings:
+            spelling, name = (shown(test), "") if test in self._modules else split_id(test)
+            holder = self._containers.get(spelling) or self._containers.setdefault(spelling, container(spelling))
+            holders.append(holder)
+            names.append(_as_not_set(name, self._empty_sets[test]) if test in self._empty_sets else name)
+        return holders, names
+
+    def _number_all(self, holders: list[Container], names: list[str]) -> None:
+        paths = {holder: self.path(holder) for holder in self._containers.values()}
+        previous, path = None, ""
+        for test, holder, name in zip(self._spellings, holders, names, strict=True):
+            if holder is not previous:
+                previous, path = holder, paths[holder]
+            key = f"{path}::{name}" if name else path
+            if key == test:
+                key = test  # one string in memory, not two
+            number = self.numbers.setdefault(key, len(self.keys))
+            self.number_of_spelling.append(number)
+            if number == len(self.keys):
+                self.keys.append(key)
+                self.holders.append(holder)
+                self._shown_as.append(test)
+            elif _preference(test, holder) > _preference(self._shown_as[number], self.holders[number]):
+                self.holders[number], self._shown_as[number] = holder, test
+
+    def _complete_cut_ids(self) -> None:
+        """A cut id that begins exactly one whole id is that test."""
+        cut = [key for key in self.keys if key[-1:] != "]" and is_cut(key)]
+        if not cut:
+            return
+        ordered = sorted(self.keys)
+        whole = {}
+        for key in cut:
+            start = bisect_left(ordered, key) + 1
+            longer = [other for other in ordered[start : start + 2] if other.startswith(key)]
+            if len(longer) == 1 and longer[0].startswith(f"{key} ") and not is_cut(longer[0]):
+                whole[self.numbers[key]] = self.numbers[key] = self.numbers[longer[0]]
+        self.number_of_spelling = array("I", (whole.get(number, number) for number in self.number_of_spelling))
+
+    def module(self, holder: Container) -> str:
+        return self._renamed.get(holder.module, holder.module)
+
+    def path(self, holder: Container) -> str:
+        return (holder.file if holder.file in self._apart else self.module(holder)) + holder.classes
+
+    def shown(self, number: int) -> str:
+        return shown(self._shown_as[number])
+
+    def is_module(self, number: int) -> bool:
+        return self._shown_as[number] in self._modules
+
+    def paths_for(self, holder: Container) -> list[str]:
+        """The paths that a container from outside may mean: its own if a job lists it, else those under other roots."""
+        if self.module(holder) in self._known_modules:
+            return [self.path(holder)]
+        shorter = next((tail for tail in tails(holder.module) if tail in self._known_modules), None)
+        found = self._modules_by_tail.get(holder.module) or ([shorter] if shorter else [])
+        if not found and holder.absolute:
+            found = next(filter(None, map(self._modules_by_tail.get, tails(holder.module))), [])
+        return [self.path(holder), *(self._renamed.get(module, module) + holder.classes for module in found)]
+
+    def keys_for(self, test: str) -> list[str]:
+        spelling, name = split_id(test)
+        name = _as_not_set(name, self._empty_sets[test]) if test in self._empty_sets else name
+        return [f"{path}::{name}" for path in self.paths_for(container(spelling))]
+
+    @cached_property
+    def _known_modules(self) -> set[str]:
+        return {holder.module for holder in self._containers.values()}
+
+    @cached_property
+    def _modules_by_tail(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for module in sorted(self._known_modules - self._renamed.keys()):
+            for tail in tails(module):
+                found[tail].append(module)
+        return found
+
+
+def _preference(test: str, holder: Container) -> tuple[bool, bool, int, bool, str]:
+    """Which spelling to show: a node id, from the project's root. The rest only makes the choice certain."""
+    return bool(holder.file), not holder.absolute, len(holder.module), "NOTSET" in test, test
+
+
+def _as_not_set(name: str, why: str) -> str:
+    """pytest 8 calls the stand-in for an empty parameter set `[arr0]`, and pytest 9 `[NOTSET]`."""
+    if "NOTSET" not in name:
+        named = set(re.findall(r"\w+", why))
+        alone = len(_STAND_IN.findall(name)) == 1
+        name = _STAND_IN.sub(lambda match: "NOTSET" if alone or match[1] in named else match[0], name)
+    return re.sub(r"NOTSET(?:-NOTSET)+", "NOTSET", name)
+
+
+def _files_that_share_a_path(holders: Iterable[Container]) -> set[str]:
+    """`a.b/t.py` and `a/b/t.py` are both `a.b.t` in JUnit. The plainest keeps that name; these are the others."""
+    files = defaultdict(set)
+    for holder in holders:
+        if holder.file and not holder.absolute:
+            files[holder.module + holder.classes].add(holder.file)
+    return {file for alike in files.values() for file in sorted(alike, key=lambda f: (f.count("."), f))[1:]}
+
+
+def _functions_by_module(holders: list[Container], names: list[str]) -> Mapping[str, set[str]]:
+    functions: dict[str, set[str]] = defaultdict(set)
+    for holder, name in zip(holders, names, strict=True):
+        if name:
+            functions[holder.module].add(f"{holder.classes}.{function_of(name)}")
+    return functions
