@@ -38,5 +38,10 @@ def main(argv: Sequence[str]) -> int:
     results = read_results(args.skips, progress=sys.stderr.isatty()) if args.skips else None
     sections = list(explain(args.subjects, results, catalog, runners, options))
     warn((*(results.warnings if results else ()), *(options.source.warnings if options.source else ())))
-    write_output("\n".join("".join(f"{printable(line)}\n" for line in lines) for lines in sections))
+    write_output("\n".join("".join(map(_safe_line, lines)) for lines in sections))
     return 0
+
+
+def _safe_line(line: str) -> str:
+    text = line.lstrip(" ")
+    return f"{line[: len(line) - len(text)]}{printable(text)}\n"

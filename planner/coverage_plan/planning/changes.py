@@ -26,7 +26,7 @@ def with_changes(capabilities: Capabilities, changes: Capabilities) -> Capabilit
     result = {**capabilities, **changes}
     if changes.get("os", "linux") != "linux" or changes.get("wsl"):
         result |= dict.fromkeys(_LOST_OFF_LINUX, False)
-    if changes.get("mig_enabled"):
+    if changes.get("mig_enabled") and result.get("gpu_count") != 0:
         result |= dict.fromkeys(_LOST_UNDER_MIG, False) | {"gpu_count": 1}
     return result
 
@@ -75,6 +75,10 @@ class Leeway:
                 is_among(other, (*self.forbidden, *self.machine.locked)) for other in DRIVER
             )
         return name == "gpu_count" or name in self.machine.options or capability(name).change == "free"
+
+    def tries_every_value(self, name: str) -> bool:
+        takes_no_driver = name in DRIVER and self.capabilities.get("gpu_count") == 0
+        return takes_no_driver or (capability(name).change == "free" and self.can_change(name))
 
     def _values(self, name: str, literals: Term) -> list[Value]:
         current = value_of(name, self.capabilities)

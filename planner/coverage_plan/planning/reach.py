@@ -97,13 +97,15 @@ class Reach:
         as_it_stands = evaluate(whole, capabilities)
         if as_it_stands or not _may_respond_to_change(clause):
             return Fit(as_it_stands)
-        best = Fit(as_it_stands)
-        for changes in Leeway(machine, capabilities, self.catalog, self.forbidden).settings(clause):
+        leeway, best = Leeway(machine, capabilities, self.catalog, self.forbidden), _OUT_OF_REACH
+        # Where every possible value is tried, not knowing today's leaves no room for doubt.
+        settled = And(tuple(literal for literal in clause if leeway.tries_every_value(name_in(literal))))
+        for changes in leeway.settings(clause):
             changed = with_changes(capabilities, changes)
             truth = max(evaluate(whole, changed), is_workable(changed, changes), key=_RANK.__getitem__)
             if truth:
                 return Fit(True, changes)
-            if truth is None and best.truth is False:
+            if truth is None and best.truth is False and evaluate(settled, changed):
                 best = Fit(None, changes)
         return best
 

@@ -1,0 +1,82 @@
+from tests.reviews import CPU, H100, offer, runner
+
+SOURCE = """
+import pytest, torch
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_plain(): ...
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_second_guard():
+    if torch.cuda.device_count() < 2:
+        pytest.skip("too few")
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_unreadable_guard():
+    if vendor.is_odd():
+        pytest.skip("odd")
+"""
+TESTS = ["test_plain", "test_second_guard", "test_unreadable_guard"]
+
+
+def test_source_uncovers_hidden_guards(review):
+    review.write("src/test_kernels.py", SOURCE)
+    review.catalog(offer("h100", 100, H100))
+    review.job("job", {"test_kernels::ran": None} | {f"test_kernels::{test}": "no CUDA device" for test in TESTS})
+    assert set(review.plan().verdicts.values()) == {"buy"}
+    plan = review.plan("--source", review.folder / "src")
+    assert [plan.verdicts[test] for test in TESTS] == ["buy", "no_offer", "maybe"]
+    assert "test_kernels.py:9" in [each["where"] for each in plan.test("test_second_guard")["evidence"]]
+
+
+def test_source_turns_a_bare_list_into_a_plan(review):
+    review.write("src/test_kernels.py", SOURCE)
+    review.catalog(offer("h100", 100, H100))
+    review.write("results/ids.txt", "- test_kernels.py::test_plain\n- test_kernels.py::test_second_guard\n")
+    assert review.plan("--source", review.folder / "src").bought == ["h100"]
+
+
+def test_marks_that_did_not_print_count_too(review):
+    def skipped(name, *guards):
+        fired = {"reason": "no CUDA device", "fired": True}
+        return {"test": f"t.py::{name}", "outcome": "skipped", "reason": "no CUDA device", "guards": [fired, *guards]}
+
+    tests = [
+        {"test": "t.py::ran", "outcome": "passed"},
+        skipped("also_fired", {"reason": "needs 2 GPUs", "fired": True}),
+        skipped("passed", {"reason": "not supported on Windows", "fired": False}),
+        skipped("quiet", {"reason": "needs Blackwell", "fired": False}),
+    ]
+    review.write("results/cpu.json", {"format": "test-skips/1", "tests": tests, "finished": True})
+    review.fleet(runner("cpu", CPU))
+    review.catalog(offer("h100", 100, H100), offer("windows", 50, H100 | {"os": "windows"}))
+    plan = review.plan()
+    assert plan.verdicts == {"also_fired": "no_offer", "passed": "buy", "quiet": "maybe"}
+    assert plan.bought == ["h100"]
+
+
+def test_rules_come_first_and_an_idle_one_is_reported(review):
+    rules = [
+        {"reason": "rig B only", "requires": "nvlink"},
+        {"test": "*::by_id", "requires": "never"},
+        {"reason": "gone", "requires": "root"},
+    ]
+    review.job("job", {"ran": None, "by_reason": "rig B only", "by_id": "needs NVLink"})
+    plan = review.plan("--rules", review.write("rules.yml", {"rules": rules}))
+    assert [plan.test(name)["requires"] for name in ("by_reason", "by_id")] == ["nvlink", "never"]
+    assert ["gone" in warning for warning in plan["warnings"]] == [True]
+
+
+def test_unknown_reasons_are_grouped_with_a_rule_that_works(review):
+    review.job("job", {"ran": None, "a": "rig 12 is busy", "b": "rig 7 is busy", "c": "hmm"})
+    first, second = review.plan()["unknown_reasons"]
+    assert (first["tests"], second["tests"]) == (2, 1)
+    rules = review.write("rules.yml", "rules:\n" + first["rule"].replace("unknown", "root"))
+    assert review.plan("--rules", rules).verdicts == {"a": "change", "b": "change", "c": "unknown"}
+
+
+def test_hidden_twins_are_estimated_apart(review):
+    review.catalog(offer("h100", 100, H100))
+    review.job("job", {f"test_op{n}[cpu]": None for n in range(7)})
+    row = review.plan().ranked("h100")
+    assert (row["unlocks"], row["hidden_estimate"]) == ([], 7)

@@ -1,0 +1,109 @@
+import pytest
+
+from coverage_plan.hardware import load_catalog
+from gpu_probe.language import evaluate, parse
+from tests.reviews import CPU, H100, L4, TWO_H100, offer, runner
+
+
+def test_one_upgrade_is_one_step_and_changes_come_before_purchases(review):
+    review.fleet(runner("l4", L4))
+    review.catalog(offer("pair", 100, TWO_H100))
+    needs = {"a": "cuda_driver >= 13.1", "b": "cuda_driver >= 13.2", "c": "root"}
+    review.needs("l4", needs | {f"link{n}": "nvlink" for n in range(5)})
+    driver, root, pair = review.plan()["steps"]
+    assert (driver["changes"], driver["unlocks"]) == ({"cuda_driver": "13.2"}, ["t::a", "t::b"])
+    assert "administrator" in driver["cautions"][0]
+    assert "security decision" in root["cautions"][1]
+    assert (pair["offer"], len(pair["unlocks"])) == ("pair", 5)
+
+
+def test_a_change_that_takes_something_away_is_a_new_job(review):
+    review.fleet(runner("h100", H100 | {"software.blas": True}))
+    review.needs("h100", {"add": "software.torch", "remove": "not software.blas", "slice": "mig_enabled"})
+    jobs = {step["unlocks"][0]: step["jobs"][0] for step in review.plan()["steps"]}
+    assert {test: job["new_job"] for test, job in jobs.items()} == {
+        "t::add": False,
+        "t::remove": True,
+        "t::slice": True,
+    }
+    assert jobs["t::remove"]["name"] == jobs["t::slice"]["name"]
+
+
+def test_an_install_that_would_make_other_tests_skip_is_a_new_job(review):
+    review.fleet(runner("l4", L4 | {"software.torch": False}), runner("cpu", CPU | {"software.torch": True}))
+    review.job("l4", {"fallback": None, "bridge": "needs: software.torch and gpu_count >= 1"})
+    review.job("cpu", {"ran": None, "fallback": "needs: not software.torch"})
+    assert review.plan()["steps"][0]["jobs"][0]["new_job"]
+
+
+def test_changes_that_exclude_each_other_go_in_different_jobs(review):
+    review.fleet(runner("cpu", CPU))
+    review.catalog(offer("pair", 100, TWO_H100))
+    needs = {
+        "slice": "mig_enabled",
+        "peer": "p2p",
+        "with": "nvlink and software.x",
+        "without": "nvlink and not software.x",
+    }
+    review.needs("cpu", needs)
+    (step,) = review.plan()["steps"]
+    job_of = {test: job["name"] for job in step["jobs"] for test in job["tests"]}
+    assert len(job_of) == 4
+    assert job_of["t::slice"] != job_of["t::peer"]
+    assert job_of["t::with"] != job_of["t::without"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "machine_has"),
+    [
+        ("needs NVLink", "nvlink and gpu_count >= 2"),
+        ("needs a GPU that supports MIG", "mig and gpu_count == 1"),
+        ("MIG mode is not enabled", "mig and gpu_count == 1"),
+        ("needs a vGPU host", "vgpu"),
+        ("needs PRM counters", "compute_capability >= 10.0 and nvlink"),
+        ("needs a second GPU", "gpu_count == 2"),
+        ("cannot lock GPU clocks", "clock_lock and gpu_count == 1"),
+    ],
+)
+def test_the_shipped_catalog_answers_each_headline_need(review, reason, machine_has):
+    review.job("job", {"ran": None, "case": reason})
+    plan = review.plan()
+    (chosen,) = [each for each in load_catalog().offers if each.name in plan.bought]
+    assert evaluate(parse(machine_has), chosen.capabilities)
+    assert not chosen.on_request
+    assert "may double" in plan["notices"][0]
+
+
+@pytest.mark.parametrize("reason", ["Needs torch", "CPU only", "must be run as root", "requires CUDA 13.1"])
+def test_software_and_setup_buy_nothing(review, reason):
+    review.job("job", {"ran": None, "case": reason})
+    plan = review.plan()
+    assert (plan.verdicts, plan.bought) == ({"case": "change"}, [])
+    assert plan["steps"][0]["changes"]
+
+
+def test_forbidding_root_leaves_no_way(review):
+    review.job("job", {"ran": None, "case": "must be run as root"})
+    assert review.plan("--forbid", "root").verdicts == {"case": "no_offer"}
+
+
+def test_a_step_on_an_unconfirmed_fact_advises_a_trial_with_its_price(review):
+    review.needs("job", {"ports": "prm_counters"})
+    (step,) = review.plan()["steps"]
+    assert any("try it for an hour first" in caution for caution in step["cautions"])
+    assert step["trial"]["price"] == pytest.approx(step["monthly_cost"] / 30, abs=0.01)
+
+
+def test_the_fleet_you_have(review):
+    review.fleet(runner("cpu", CPU), runner("a", L4), runner("b", L4))
+    review.job("cpu", {"fallback": None, "kernel": "needs a GPU"})
+    for twin in "ab":
+        review.job(twin, {"fallback": "CPU only", "kernel": None})
+    runners = {each["name"]: each for each in review.plan()["runners"]}
+    assert runners["cpu"]["only_here"] == ["t::fallback"]
+    assert sorted(each["adds_nothing"] for each in runners.values()) == [False, False, True]
+
+
+def test_warns_when_the_planned_tests_would_not_fit_in_a_run(review):
+    review.job("job", {"ran": None} | {f"link{n}": "needs NVLink" for n in range(10)}, seconds=600)
+    assert any("may not fit in the 60 minutes" in notice for notice in review.plan()["notices"])

@@ -1,0 +1,128 @@
+import pytest
+
+from tests.reviews import CPU, H100, L4, TWO_H100, offer, runner
+
+
+@pytest.fixture
+def shop(review):
+    review.catalog(offer("pair", 100, TWO_H100))
+    return review
+
+
+def test_each_verdict(shop):
+    shop.fleet(runner("l4", L4))
+    outcomes = {
+        "errored": "ERROR",
+        "suspect": "could not start: TypeError: bad argument",
+        "never": "flaky",
+        "unknown": "skip",
+        "contradiction": "needs: compute_capability >= 8.0",
+        "change": "needs torch",
+        "buy": "needs NVLink",
+        "maybe": "needs: gpu_count >= 2 and infiniband",
+        "no_offer": "needs 16 GPUs",
+    }
+    shop.job("l4", {"ran": None, **outcomes})
+    plan = shop.plan()
+    assert plan.verdicts == {name: name for name in outcomes}
+    assert plan.test("buy")["missing"] == ["nvlink"]
+    assert plan.ranked("pair")["unlocks"] == ["t::buy"]
+    assert plan.ranked("pair")["maybe"] == ["t::maybe"]
+
+
+def test_two_runners_cannot_share_a_requirement(shop):
+    shop.fleet(runner("pair", L4 | {"gpu_count": 2}), runner("hopper", H100))
+    shop.needs("pair", {"both": "gpu_count >= 2 and compute_capability >= 9.0"})
+    shop.job("hopper", {"ran": None})
+    assert shop.plan().verdicts == {"both": "buy"}
+
+
+def test_a_guess_from_the_name_buys_nothing_and_suggests_a_trial(review):
+    review.job("job", {"ran": None, "test_nvlink_state": "not supported on this device"})
+    plan = review.plan()
+    test = plan.test("test_nvlink_state")
+    assert (test["requires"], test["guess"], test["verdict"]) == ("nvlink", True, "maybe")
+    assert plan.bought == []
+    assert "--trial" in plan["worth_a_trial"][0]["commands"][-1]
+
+
+@pytest.mark.parametrize(
+    ("other_reason", "verdict"),
+    [("", "buy"), ("needs 2 GPUs", "buy"), ("skip", "maybe"), ("flaky", "maybe"), ("CPU only", "maybe")],
+)
+def test_reasons_of_all_jobs_are_joined(shop, other_reason, verdict):
+    shop.fleet(runner("l4", L4, jobs=["a", "b"]))
+    shop.job("a", {"ran": None, "link": "needs NVLink"})
+    shop.job("b", {"ran": None, "link": other_reason})
+    assert shop.plan().verdicts == {"link": verdict}
+
+
+def test_an_unknown_capability_stops_a_purchase_unless_that_runner_printed_the_reason(shop):
+    shop.fleet(runner("box", {"gpu_count": 2}), runner("l4", L4))
+    shop.job("box", {"ran": None, "printed": "needs NVLink"})
+    shop.job("l4", {"ran": None, "printed": "needs NVLink", "elsewhere": "needs NVLink"})
+    assert shop.plan().verdicts == {"printed": "buy", "elsewhere": "maybe"}
+
+
+def test_a_complete_job_that_leaves_the_test_out_is_a_change(shop):
+    shop.fleet(runner("cpu", CPU), runner("big", TWO_H100))
+    shop.job("cpu", {"ran": None, "link": "needs NVLink"})
+    shop.job("big", {"ran": None})
+    (step,) = shop.plan()["steps"]
+    assert (step["kind"], step["runner"], step["changes"]) == ("change", "big", {})
+
+
+@pytest.mark.parametrize("big_job", ["missing", "cut short"])
+def test_a_missing_or_broken_job_never_turns_into_a_purchase(shop, big_job):
+    shop.fleet(runner("cpu", CPU), runner("big", TWO_H100))
+    shop.job("cpu", {"ran": None, "link": "needs NVLink"})
+    if big_job == "cut short":
+        shop.job("big", {"ran": None}, cut=True)
+    plan = shop.plan()
+    assert (plan.verdicts, plan.bought, plan.test("link")["doubtful_jobs"]) == ({"link": "maybe"}, [], ["big"])
+    assert [job["name"] for job in plan["jobs"] if job["problems"]] == ["big"]
+
+
+def test_with_no_fleet_a_broken_job_may_have_had_the_hardware(shop):
+    shop.job("cpu", {"ran": None, "link": "needs NVLink"})
+    shop.job("gpu", {"ran": None}, cut=True)
+    assert shop.plan().verdicts == {"link": "maybe"}
+
+
+def test_the_skips_of_a_cut_job_still_count_and_are_marked(shop):
+    shop.fleet(runner("l4", L4))
+    shop.job("l4", {"ran": None, "link": "needs NVLink"}, cut=True)
+    (step,) = shop.plan()["steps"]
+    assert step["offer"] == "pair"
+    assert any("unhealthy job (l4)" in caution for caution in step["cautions"])
+
+
+def test_a_degraded_runner_is_not_replaced(shop):
+    caps = {"format": "gpu-caps/1", "name": "box", "status": "degraded", "capabilities": {"gpu_count": None}}
+    shop.write("results/box/caps.json", caps)
+    shop.job("box/junit", {"ran": None, "kernel": "no CUDA device"})
+    plan = shop.plan()
+    assert (plan.verdicts, plan.bought) == ({"kernel": "maybe"}, [])
+    assert "degraded" in plan["jobs"][0]["problems"][0]
+
+
+def test_a_change_on_a_cpu_runner_is_unsure_if_the_test_seems_to_want_a_gpu(shop):
+    shop.fleet(runner("cpu", CPU))
+    beside_gpu_tests = {"k::a": "needs a GPU", "k::b": "needs a GPU", "k::neighbour": "needs scipy"}
+    shop.job("cpu", {"t::ran": None, "t::plain": "needs scipy", "t::sum[cuda]": "needs scipy", **beside_gpu_tests})
+    verdicts = shop.plan().verdicts
+    assert [verdicts[name] for name in ("plain", "sum[cuda]", "neighbour")] == ["change", "maybe", "maybe"]
+
+
+def test_forbidden_software_is_inherited_from_the_job_that_skipped(shop):
+    shop.fleet(runner("cpu", CPU | {"software.torch": "2.9", "software.jax": False}))
+    shop.needs("cpu", {name: f"gpu_count >= 2 and software.{name}" for name in ("torch", "jax", "other")})
+    assert shop.plan("--forbid", "software.*").verdicts == {"torch": "buy", "jax": "no_offer", "other": "maybe"}
+
+
+def test_job_health_from_the_fleet(shop):
+    shop.fleet(runner("l4", L4, time_limit_minutes=10))
+    shop.job("l4", {"ran": None, "kernel": "no CUDA device"}, seconds=570)
+    blind, slow = shop.plan()["jobs"][0]["problems"]
+    assert "for no GPU, but l4 has one" in blind
+    assert "within 10% of its time limit" in slow

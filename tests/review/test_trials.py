@@ -1,0 +1,24 @@
+from tests.reviews import H100, TWO_H100, offer
+
+
+def test_a_trial_replaces_the_forecast_and_scores_it(review):
+    review.catalog(offer("h100", 100, H100))
+    skips = {"right": "needs a GPU", "wrong": "needs a GPU", "untried": "needs a GPU", "surprise": "hmm"}
+    review.job("job", {"ran": None, **skips})
+    trial = review.job("h100", {"right": None, "wrong": "hmm", "surprise": None, "unlisted": None}, folder="trial")
+    plan = review.plan("--trial", f"h100={trial}")
+    (score,) = plan["trials"]
+    assert (score["precision"], score["recall"], score["not_tried"], score["hidden_ran"]) == (0.5, 0.5, 1, 1)
+    assert (score["wrongly_forecast"], score["unforeseen"]) == (["t::wrong"], ["t::surprise"])
+    assert plan["steps"][0]["unlocks"] == ["t::right", "t::surprise", "t::untried"]
+    assert plan.ranked("h100")["measured"]
+
+
+def test_a_trial_that_finds_no_link_moves_the_purchase(review):
+    review.catalog(offer("slice", 100, TWO_H100), offer("board", 400, TWO_H100 | {"gpu_count": 8}))
+    review.job("job", {"ran": None, "tried": "needs NVLink", "untried": "needs NVLink"})
+    review.job("junit", {"ran": None, "tried": "needs NVLink"}, folder="trial")
+    review.write("trial/caps.json", {"format": "gpu-caps/1", "capabilities": {"gpu_count": 2, "nvlink": False}})
+    assert review.plan().bought == ["slice"]
+    plan = review.plan("--trial", f"slice={review.folder / 'trial'}")
+    assert (plan.bought, plan.ranked("slice")["unlocks"]) == (["board"], [])
