@@ -58,7 +58,12 @@ _STEPS = (
         jobs=(p.JobConfiguration(machine="two-h100", new_job=True, changes={"root": True}, tests=(LINK,)),),
         lost_without=1,
         runner_up=p.RunnerUp(offer="two-a100", monthly_cost=300, price_caveat="estimate", unlocks=1),
-        trial=p.TrialAdvice(why="NVLink is unconfirmed.", price=8.38, commands=("gpu-probe --require nvlink",)),
+        trial=p.TrialAdvice(
+            why="NVLink is unconfirmed.",
+            price=8.38,
+            price_caveat="old price, 2025-01",
+            commands=("gpu-probe --require nvlink",),
+        ),
     ),
 )
 FULL = p.Plan(
@@ -83,6 +88,7 @@ FULL = p.Plan(
     ),
     single_job_suites={"tests/slow": "l4-unit"},
     steps=_STEPS,
+    worth_a_trial=(p.TrialAdvice(offer="one-b200", tests=1, why="A guess.", commands=("pytest -k counters",)),),
     frontier=(
         p.FrontierPoint(monthly_cost=0),
         p.FrontierPoint(

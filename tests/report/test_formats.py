@@ -81,6 +81,7 @@ def test_trouble_comes_first_then_free_changes_then_fixes_then_spending(format):
     "phrase",
     [
         "Only then spend $251.40 a month (old price, 2025-01) to run 1 more test.",
+        "2 tests can run with no new hardware: upgrade the driver to CUDA 13.1; install torch.",
         "It takes an administrator.",
         "Rests on an unhealthy or missing job: t4-unit",
         "Maybe 1 more. About 19 hidden tests too",
@@ -94,6 +95,8 @@ def test_trouble_comes_first_then_free_changes_then_fixes_then_spending(format):
         "Linux, CUDA 13.1 driver",
         "$8.38 (old price, 2025-01)",
         "gpu-probe --require nvlink",
+        "one-b200 might run 1 more test. The price of an hour is unknown.",
+        "pytest -k counters",
         "75%",
         "Unconfirmed: nvlink",
         "prm_counters (a guess)",
@@ -145,6 +148,11 @@ def test_a_job_is_called_out_even_with_no_problem_spelt_out(job, said):
 def test_a_budget_that_buys_nothing_is_not_told_as_nothing_worth_buying():
     plan = Plan(summary=Summary(never_run=3, left_by_budget=3, budget=5))
     assert "Buy nothing within this budget." in render(plan)
+
+
+def test_unknown_needs_are_not_told_as_nothing_worth_buying():
+    plan = Plan(summary=Summary(never_run=3, verdicts={"unknown": 2, "maybe": 1}))
+    assert "Buy nothing yet: it is not certain what would run 3 tests." in render(plan)
 
 
 @pytest.mark.parametrize(

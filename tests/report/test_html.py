@@ -127,6 +127,12 @@ def test_it_prints_without_its_controls(show):
     assert base64.b64decode(page.call("Page.printToPDF")["data"]).startswith(b"%PDF")
 
 
+def test_paper_has_every_step_that_the_screen_folds_away(show):
+    plan = replace(FULL, steps=tuple(replace(FULL.steps[0], title=f"Install part {n}") for n in range(9)))
+    assert "9. Install part 8" not in show(plan).text("#decision")
+    assert "9. Install part 8" in show(plan, media="print").text("#decision")
+
+
 @pytest.mark.parametrize("costs", [(0, 0.3), (0, 10, 1000), (0, 15, 63, 40_000), (0, 0, 500), (5, 7)])
 def test_the_curve_stays_inside_its_chart_and_rises(costs):
     chart = curve(Plan(frontier=tuple(FrontierPoint(monthly_cost=c, unlocks=7 * n) for n, c in enumerate(costs))))

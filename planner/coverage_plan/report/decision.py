@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from coverage_plan.plan import JobReport, Plan, Step
-from coverage_plan.report.blocks import Bullets, Caution, Column, Row, Section, Table, section
+from coverage_plan.plan import JobReport, Plan, Step, TrialAdvice
+from coverage_plan.report.blocks import Bullets, Caution, Column, Row, Section, Table, section, without_empty_columns
 from coverage_plan.report.wording import (
     aside,
     count,
@@ -12,14 +12,16 @@ from coverage_plan.report.wording import (
     money,
     monthly,
     price_cautions,
+    shorten,
     some,
     step_title,
+    trial_price,
 )
 
 _REPAIRS = {
     "errored": "Repair tests that fail in collection or setup",
     "suspect": "Fix suspect guards: the skip looks like a fault",
-    "contradiction": "Check guards that ask for what a runner you have already meets",
+    "contradiction": "Check contradictions: a runner you have already meets the stated need",
 }
 _LEFT_OUT = {
     "maybe": "Might run, but the need is a guess or a capability is unknown",
@@ -69,16 +71,28 @@ def summary(plan: Plan) -> str:
         return "There is nothing to change or buy on this evidence."
     sentences = []
     if totals.unlocked_by_changes:
-        sentences.append(f"{count(totals.unlocked_by_changes)} can run with no new hardware.")
+        sentences.append(f"{count(totals.unlocked_by_changes)} can run with no new hardware{_main_changes(plan)}.")
     if repairs := to_repair(plan):
-        sentences.append(f"{count(repairs)} need{'s' if repairs == 1 else ''} a look at the test itself.")
+        sentences.append(f"{count(repairs)} should be fixed or checked in the test code.")
     if any(step.kind == "offer" for step in plan.steps):
         cost = monthly(totals.monthly_cost, totals.currency, purchase_caveats(plan))
         more = count(totals.unlocked_by_purchases, "more test" if totals.unlocked_by_changes else "test")
         sentences.append(f"{'Only then spend' if sentences else 'Spend'} {cost} to run {more}.")
+    elif totals.left_by_budget and totals.budget is not None:
+        sentences.append("Buy nothing within this budget.")
+    elif unsure := totals.verdicts.get("unknown", 0) + totals.verdicts.get("maybe", 0):
+        sentences.append(f"Buy nothing yet: it is not certain what would run {count(unsure)}.")
     else:
-        sentences.append("Buy nothing within this budget." if totals.left_by_budget else "Buy nothing.")
+        sentences.append("Buy nothing.")
     return " ".join(sentences)
+
+
+def _main_changes(plan: Plan) -> str:
+    titles = [shorten(step_title(step), 80) for step in plan.steps if step.kind == "change"]
+    phrases = [title[:1].lower() + title[1:] for title in titles]
+    if len(phrases) > 4:
+        phrases[3:] = [f"and {len(phrases) - 3:,} smaller changes"]
+    return f": {'; '.join(phrases)}" if phrases else ""
 
 
 def decision(plan: Plan) -> Section:
@@ -87,13 +101,15 @@ def decision(plan: Plan) -> Section:
     rows: dict[str, list[Row]] = {"change": [], "offer": []}
     for number, step in enumerate(plan.steps, 1):
         rows[step.kind].append(_step_row(number, step, plan.summary.currency, doubtful))
+    changes = [Column("Do these with no new hardware"), Column("Runner"), _TESTS]
     return section(
         "The decision",
-        Table([Column("Do these with no new hardware"), _TESTS], rows["change"], top=6),
+        without_empty_columns(Table(changes, rows["change"], top=5)),
         Table([Column("Fix these tests"), _TESTS], list(_repair_rows(plan))),
         Table([Column("Rent or buy"), Column("A month", "number"), _TESTS], rows["offer"]),
         *map(Caution, gap_cautions(plan.summary.gap)),
         _budget(plan),
+        *(_worth_a_trial(trial, plan.summary.currency) for trial in plan.worth_a_trial),
         Table([Column("Left out of the plan"), _TESTS], list(_left_out_rows(plan))),
         _uncounted(plan),
     )
@@ -102,8 +118,6 @@ def decision(plan: Plan) -> Section:
 def _step_row(number: int, step: Step, currency: str, doubtful: dict[str, tuple[str, ...]]) -> Row:
     title = f"{number}. {step_title(step)}"
     notes = [step.hardware] if step.kind == "offer" else []
-    if step.runner and step.runner not in title:
-        notes.append(aside(f"On {step.runner}", step.hardware))
     if step.maybe:
         notes.append(f"Maybe {len(step.maybe):,} more")
     if step.hidden_estimate:
@@ -111,9 +125,9 @@ def _step_row(number: int, step: Step, currency: str, doubtful: dict[str, tuple[
     jobs = {job for test in step.unlocks for job in doubtful.get(test, ())}
     unnamed = [job for job in jobs if not any(job in caution for caution in step.cautions)]
     cautions = [*price_cautions(step.price_caveat), *step.cautions, *doubt(unnamed)]
-    cost = [money(step.monthly_cost, currency)] if step.kind == "offer" else []
+    cost_or_runner = money(step.monthly_cost, currency) if step.kind == "offer" else step.runner or ""
     note = ". ".join(filter(None, notes))
-    return Row([title, *cost, f"{len(step.unlocks):,}"], [note] if note else [], cautions, f"step-{number}")
+    return Row([title, cost_or_runner, f"{len(step.unlocks):,}"], [note] if note else [], cautions, f"step-{number}")
 
 
 def _repair_rows(plan: Plan) -> Iterator[Row]:
@@ -131,6 +145,10 @@ def _left_out_rows(plan: Plan) -> Iterator[Row]:
     for verdict, meaning in _LEFT_OUT.items():
         if number := plan.summary.verdicts.get(verdict):
             yield Row([meaning, f"{number:,}"], selects=verdict)
+
+
+def _worth_a_trial(trial: TrialAdvice, currency: str) -> str:
+    return f"Worth a trial: {trial.offer} might run {count(trial.tests, 'more test')}. {trial_price(trial, currency)}"
 
 
 def _budget(plan: Plan) -> str:

@@ -44,7 +44,7 @@ def faults(plan: Plan) -> Section:
 def removal_candidates(plan: Plan) -> Section:
     table = _by_reason(plan, "never", "no_offer")
     caution = "They may run elsewhere: on a developer's machine, downstream, or in a job that this review did not see."
-    introduction = "No change and no offer would run these. Ask their owners before you delete any."
+    introduction = "No change or offer open to this plan would run these. Ask their owners before you delete any."
     return Section("Candidates for removal", [introduction, Caution(caution), table] if table.rows else [])
 
 

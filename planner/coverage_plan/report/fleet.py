@@ -13,7 +13,7 @@ from coverage_plan.report.blocks import (
     without_empty_columns,
 )
 from coverage_plan.report.decision import job_problems
-from coverage_plan.report.wording import count, figure, some, value_text
+from coverage_plan.report.wording import count, figure, shorten, some, value_text
 from gpu_probe.language import value_of
 
 GRID_COLUMNS = 12  # as many as fit a printed page
@@ -36,7 +36,7 @@ def job_health(plan: Plan) -> Section:
     return section(
         "Job health",
         *introduced(
-            f"{count(len(jobs), 'job')}, {f'{unhealthy:,}' if unhealthy else 'none'} with a sign of trouble.",
+            f"{f'Trouble in {unhealthy:,} of' if unhealthy else 'No sign of trouble in'} {count(len(jobs), 'job')}.",
             without_empty_columns(Table(columns, rows, top=6)),
         ),
         Table([Column("Suite that only one job runs", "code"), Column("Job")], suites, top=5),
@@ -68,7 +68,7 @@ def _runner_row(runner: RunnerReport) -> Row:
 def capability_grid(plan: Plan) -> Section:
     """Runners against the capabilities that never-run tests name."""
     names = plan.needed_names if plan.runners else ()
-    values = {name: [value_text(value_of(name, runner.capabilities)) for runner in plan.runners] for name in names}
+    values = {name: [_value(name, runner) for runner in plan.runners] for name in names}
     # In a wide grid, a column of one value is better said in a sentence.
     alike: dict[str, list[str]] = {}
     if len(names) > GRID_COLUMNS and len(plan.runners) > 1:
@@ -87,6 +87,10 @@ def capability_grid(plan: Plan) -> Section:
     if len(values) > len(shown):
         blocks.append(f"Not shown: {count(len(values) - len(shown), 'rarer name')}.")
     return section("Runners by capability", *blocks)
+
+
+def _value(name: str, runner: RunnerReport) -> str:
+    return shorten(value_text(value_of(name, runner.capabilities)), 24)
 
 
 def _on_every_runner(value: str) -> str:

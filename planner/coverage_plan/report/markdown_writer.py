@@ -14,7 +14,9 @@ MAX_BYTES = 65_536  # an issue's body; a job summary holds 1 MiB
 
 _OPEN = (findings.since_last_review, findings.causes, spending.frontier, spending.ranking, spending.trials)
 _FOLDED = (
-    spending.steps,
+    spending.purchases,
+    spending.trials_to_run,
+    spending.job_configurations,
     fleet.job_health,
     findings.faults,
     findings.removal_candidates,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coverage_plan.plan import FrontierPoint, JobConfiguration, Plan, RankedOffer, Step, TrialScore
+from coverage_plan.plan import FrontierPoint, JobConfiguration, Plan, RankedOffer, Step, TrialAdvice, TrialScore
 from coverage_plan.report.blocks import (
     Block,
     Bullets,
@@ -26,6 +26,7 @@ from coverage_plan.report.wording import (
     price_cautions,
     some,
     step_title,
+    trial_price,
     value_text,
 )
 
@@ -92,32 +93,41 @@ def _offer_row(offer: RankedOffer, currency: str) -> Row:
 
 
 def prices(plan: Plan) -> Section:
+    chosen = {step.offer for step in plan.steps}
     rows = [
         Row(
             [offer.offer, offer.cost_working, offer.price_date, money(offer.monthly_cost, plan.summary.currency)],
             cautions=price_cautions(offer.price_caveat),
         )
-        for offer in plan.ranking
+        for offer in sorted(plan.ranking, key=lambda offer: offer.offer not in chosen)
     ]
     columns = [Column("Offer"), Column("Working"), Column("Price date"), Column("A month", "number")]
     return section("Prices and their dates", without_empty_columns(Table(columns, rows, top=8)))
 
 
-def steps(plan: Plan) -> Section:
-    details = [
-        section(f"{number}. {step_title(step)}", *_step_blocks(step, plan.summary.currency))
+def purchases(plan: Plan) -> Section:
+    cases = [
+        section(f"{number}. {step_title(step)}", *_case_for(step, plan.summary.currency))
         for number, step in enumerate(plan.steps, 1)
+        if step.kind == "offer"
     ]
-    return section("The steps in detail", Subsections([one for one in details if one.blocks], top=20))
+    return section("The case for each purchase", Subsections(cases))
 
 
-def _step_blocks(step: Step, currency: str) -> Iterator[Block]:
-    facts = list(_purchase_facts(step, currency)) if step.kind == "offer" else []
-    yield Bullets([*facts, *map(_job_line, step.jobs)], top=len(facts) + 4)
-    if trial := step.trial:
-        price = "price unknown" if trial.price is None else aside(money(trial.price, currency), step.price_caveat)
-        yield f"A one-hour trial, {price}: {trial.why}"
-        yield Code("\n".join(trial.commands))
+def _case_for(step: Step, currency: str) -> Iterator[Block]:
+    yield Bullets(list(_purchase_facts(step, currency)))
+    if step.trial:
+        yield from _trial_advice(step.trial, currency)
+
+
+def trials_to_run(plan: Plan) -> Section:
+    advice = [section(one.offer, *_trial_advice(one, plan.summary.currency)) for one in plan.worth_a_trial]
+    return section("Worth a trial", Subsections(advice))
+
+
+def _trial_advice(trial: TrialAdvice, currency: str) -> Iterator[Block]:
+    yield f"{trial.why} {trial_price(trial, currency)}"
+    yield Code("\n".join(trial.commands))
 
 
 def _purchase_facts(step: Step, currency: str) -> Iterator[str]:
@@ -131,10 +141,25 @@ def _purchase_facts(step: Step, currency: str) -> Iterator[str]:
         yield f"Runner-up: {other.offer}, {count(other.unlocks)} for {cost}."
 
 
-def _job_line(job: JobConfiguration) -> str:
-    setup = job.setup or ", ".join(f"{name}: {value_text(value)}" for name, value in sorted(job.changes.items()))
-    action = "New job" if job.new_job else "Edit the job"
-    return f"{action} on {job.machine}, for {count(len(job.tests))}: {setup or 'as the machine comes'}"
+def job_configurations(plan: Plan) -> Section:
+    """Each job once, however many steps share it."""
+    tests: dict[tuple[str, bool, str], dict[int, int]] = {}
+    for number, step in enumerate(plan.steps, 1):
+        for job in step.jobs:
+            by_step = tests.setdefault((job.name or job.machine, job.new_job, _setup(job)), {})
+            by_step[number] = by_step.get(number, 0) + len(job.tests)
+    rows = [
+        Row([name, "add" if new else "edit", some([*map(str, by_step)], 8), f"{sum(by_step.values()):,}"], [setup])
+        for (name, new, setup), by_step in tests.items()
+    ]
+    columns = [Column("Job"), Column("To do"), Column("Steps"), Column("Tests", "number")]
+    introduction = "The JSON plan lists the tests for each job to select."
+    return section("CI jobs to set up", *introduced(introduction, Table(columns, rows, top=8)))
+
+
+def _setup(job: JobConfiguration) -> str:
+    changes = ", ".join(f"{name}: {value_text(value)}" for name, value in sorted(job.changes.items()))
+    return job.setup or changes or "As the machine comes"
 
 
 def trials(plan: Plan) -> Section:

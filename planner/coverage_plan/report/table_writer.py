@@ -17,13 +17,16 @@ from gpu_probe.inputs import printable
 WIDTH = 100
 _GAP = 2  # between columns; tabulate also makes a column this much wider than its title
 _LONGEST_TEXT = 600
+_NARROWEST_TEXT = 16
 _SECOND_CELL = "\0"  # follows a wide character while lines are laid out, so that lengths are widths
 
 _SECTIONS = (
     findings.causes,
     spending.ranking,
     spending.frontier,
-    spending.steps,
+    spending.purchases,
+    spending.trials_to_run,
+    spending.job_configurations,
     spending.trials,
     findings.since_last_review,
     findings.faults,
@@ -148,8 +151,14 @@ def _widths(table: Table, rows: list[list[str]]) -> list[int]:
     """Column widths that fill the page: the widest columns give way, and the first takes what is spare."""
     least = [len(column.title) + _GAP for column in table.columns]
     widths = [min(WIDTH, max(floor, *(len(row[index]) for row in rows))) for index, floor in enumerate(least)]
+    words = [max(len(word) for row in rows for word in row[index].split(" ")) for index in range(len(least))]
+
+    def slack(index: int) -> tuple[bool, int]:
+        """Wrapping between words comes before breaking one."""
+        return widths[index] > max(words[index], least[index], _NARROWEST_TEXT), widths[index] - least[index]
+
     room = WIDTH - _GAP * (len(widths) - 1)
     while sum(widths) > room:
-        widths[max(range(len(widths)), key=lambda index: widths[index] - least[index])] -= 1
+        widths[max(range(len(widths)), key=slack)] -= 1
     widths[0] += room - sum(widths)
     return widths

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from coverage_plan.plan import Plan, PlannedTest, Step
+from coverage_plan.plan import Plan, PlannedTest, Step, TrialAdvice
 from gpu_probe.inputs import printable
 from gpu_probe.language import Value
 
@@ -34,6 +34,12 @@ def money(amount: float | None, currency: str) -> str:
 def monthly(amount: float, currency: str, caveats: Iterable[str] = ()) -> str:
     """A monthly cost in a sentence, with whatever must be known about its prices."""
     return aside(f"{money(amount, currency)} a month", "; ".join(dict.fromkeys(filter(None, caveats))))
+
+
+def trial_price(trial: TrialAdvice, currency: str) -> str:
+    if trial.price is None:
+        return "The price of an hour is unknown."
+    return aside(f"An hour costs {money(trial.price, currency)}", trial.price_caveat) + "."
 
 
 def price_cautions(*caveats: str) -> list[str]:
