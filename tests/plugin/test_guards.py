@@ -82,9 +82,9 @@ def test_stacked_unittest_decorators(suite):
     assert fired(entries["Skipped::test"]) == fired(entries["Heir::test"]) == {"outer": True, "inner": True}
     assert fired(entries["Case::test_stacked"]) == {"quiet": False, "link": True, "deep": True}
     assert fired(entries["Case::test_bare"]) == {"": True}
-    assert entries["Case::test_runs"]["guards"] == [
-        {"reason": "met", "requires": None, "fired": False, "where": "test_it.py:20"}
-    ]
+    assert fired(entries["Case::test_runs"]) == {"met": False}
+    # Python 3.10 applies a decorator on the line of its `def`.
+    assert entries["Case::test_runs"]["guards"][0]["where"] in ("test_it.py:20", "test_it.py:21")
     suite.result.assert_outcomes(passed=1, skipped=4)
 
 

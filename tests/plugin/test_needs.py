@@ -83,6 +83,17 @@ def test_a_mistake_is_an_error_even_on_a_test_that_would_skip(suite):
     assert "During handling" not in suite.result.stdout.str()
 
 
+def test_an_earlier_test_cannot_change_the_answer(suite):
+    suite.write("""
+        import os, pytest
+        def test_first(): os.environ["SLOW_ONES"] = "1"
+
+        @pytest.mark.needs("setting.slow_ones")
+        def test_second(): pass
+    """)
+    suite.run().assert_outcomes(passed=1, skipped=1)
+
+
 @pytest.mark.parametrize("extra", [(), ("--skips-json", "skips.json")], ids=["mark alone", "recorded"])
 def test_workers_share_one_probe(suite, extra):
     suite.write(ONE_GPU)

@@ -51,4 +51,4 @@ def pytest_collection_finish(session: pytest.Session) -> None:
     if not config.option.collectonly and any(item.get_closest_marker(name) for item in session.items):
         from gpu_probe.plugin.needs import NeedsMark
 
-        config.pluginmanager.register(NeedsMark(config))
+        config.pluginmanager.register(NeedsMark(session))

@@ -1,5 +1,6 @@
 """`@pytest.mark.needs("gpu_count >= 2 and nvlink")`: skip by what the probe found."""
 
+import contextlib
 from collections.abc import Iterable
 
 import pytest
@@ -17,9 +18,13 @@ class NeedsError(Exception):
 
 
 class NeedsMark:
-    def __init__(self, config: pytest.Config) -> None:
-        self._name = config.getini("needs_mark")
-        probed(config)  # now, outside any test's time limit and mocks
+    def __init__(self, session: pytest.Session) -> None:
+        self._name = session.config.getini("needs_mark")
+        for item in session.items:  # judged now, outside any test's time limit, mocks and environment
+            marks = list(item.iter_markers(self._name))[::-1]
+            for group in [marks, *([mark] for mark in marks)] if marks else ():
+                with contextlib.suppress(NeedsError):  # raised again as the test is set up
+                    unmet_parts(session.config, requirement_of(group))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
@@ -57,7 +62,10 @@ def unmet_parts(config: pytest.Config, requirement: str) -> list[str]:
         caps, problem, _ = probed(config)
         if caps is None:
             raise NeedsError(f"cannot tell whether this runner has {requirement}: {problem}")
-        known[requirement] = gpu_probe.check(requirement, caps)
+        try:
+            known[requirement] = gpu_probe.check(requirement, caps)
+        except Exception as error:  # it looks up packages, whose metadata may be damaged
+            raise NeedsError(f"cannot tell whether this runner has {requirement}: {error!r}") from error
     return known[requirement]
 
 
