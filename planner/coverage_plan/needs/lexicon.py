@@ -1,14 +1,26 @@
-"""The vocabulary in the data files."""
+"""The vocabulary in the data files, as one table of phrases."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
-_CHOICE = re.compile(r"\(([^()]*)\)")
+_CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
+
+
+class Term(NamedTuple):
+    kind: str  # a role of things.yml, a cue or grammar class of phrasings.yml, or the section that lists it
+    value: str = ""
+
+
+class Lexicon(NamedTuple):
+    terms: dict[str, Term]
+    openings: frozenset[str]  # the beginnings of longer phrases
+    fillers: frozenset[str]
 
 
 @cache
@@ -21,7 +33,47 @@ def data_file(name: str) -> Any:
 def phrases(listing: str) -> list[str]:
     """The phrases of a list with commas between them. `no (gpu|device)(s|)` stands for four."""
     spelt: list[str] = []
-    for entry in listing.split(","):
-        choices = [piece.split("|") for piece in _CHOICE.split(entry)]
+    for entry in listing.split(", "):
+        pieces = _CHOICE.split(entry)
+        choices = [piece.split("|") if index % 2 else [piece] for index, piece in enumerate(pieces)]
         spelt += (" ".join("".join(chosen).split()) for chosen in product(*choices))
-    return spelt
+    return [phrase.strip('"') for phrase in spelt if phrase]
+
+
+@cache
+def lexicon() -> Lexicon:
+    fillers = frozenset(phrases(data_file("phrasings")["fillers"]))
+    terms: dict[str, Term] = {}
+    openings: set[str] = set()
+    for phrase, term in _entries():
+        words = [word for word in phrase.lower().replace("_", " ").split() if word not in fillers]
+        terms.setdefault(" ".join(words), term)
+        openings.update(" ".join(words[:count]) for count in range(1, len(words)))
+    return Lexicon(terms, frozenset(openings), fillers)
+
+
+def _entries() -> Iterator[tuple[str, Term]]:
+    """Each phrase and its meaning. Of two meanings, the first holds."""
+    things, phrasings = data_file("things"), data_file("phrasings")
+    sections = {
+        **things["things"],
+        "measure": things["measures"],
+        "unit": things["units"],
+        "size": things["sizes"],
+        "memory": things["memories"],
+        "package": things["package_aliases"],
+        "comparison": phrasings["comparisons"],
+        "suffix": phrasings["suffixes"],
+    }
+    for kind, section in sections.items():
+        for value, listing in section.items():
+            yield from ((phrase, Term(kind, value)) for phrase in phrases(listing))
+    for listing in things["generations"]:
+        yield from ((phrase, Term("generation", listing)) for phrase in phrases(listing))
+    for capability, listing in things["models"].items():
+        for model in phrases(listing):
+            yield from ((name, Term("model", f"{capability} {model}")) for name in (model, model.replace(" ", "")))
+    yield from ((package, Term("package", package)) for package in phrases(things["packages"]))
+    yield from ((word, Term("number", number)) for word, number in phrasings["numbers"].items())
+    for kind, listing in {**phrasings["cues"], **phrasings["grammar"]}.items():
+        yield from ((phrase, Term(kind)) for phrase in phrases(listing))

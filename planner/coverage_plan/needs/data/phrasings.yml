@@ -1,0 +1,173 @@
+# How a reason asks for a thing or rules it out. Lists are written as in things.yml.
+
+# Dropped before phrases are looked up, so "is not yet supported" is "not supported".
+fillers: >-
+  a, an, the, is, are, was, were, be, been, being, am, do, does, did, will, would, currently, yet, still, also, just, any,
+  properly, correctly, fully, natively, really, actually, please, presently, explicitly, strictly, approximately, about, roughly,
+  around, ~, very, well, either, both, it, we, you, there, its, their, your, our, successfully, officially, seems, appears
+
+contractions: {cannot: can not, "can't": can not, cant: can not, "won't": not, doesnt: not, dont: not, isnt: not}
+
+numbers: {one: "1", single: "1", two: "2", dual: "2", pair: "2", three: "3", four: "4", five: "5", six: "6", seven: "7",
+  eight: "8", ten: "10", twelve: "12", sixteen: "16"}
+
+# Before a figure or a generation.
+comparisons:
+  ">=": >-
+    >=, =>, at least, atleast, minimum (of|), min, no (less|fewer|older|lower) than, starting (from|with|at|in), as of,
+    (greater|more|higher|newer) (than|) or equal (to|), post, between
+  ">": ">, (more|greater|higher|newer|later|larger) than, over, after, beyond, exceeds, exceeding"
+  above: above  # people write it for both > and >=
+  "<": <, (less|fewer|lower|older|earlier|smaller) than, below, before, pre, prior to, until
+  "<=": <=, at most, up to, maximum (of|), no more than, (less|lower) (than|) or equal (to|), through
+  "==": ==, =, exactly, equal to, equals, precisely
+  "!=": "!="
+# After one.
+suffixes:
+  ">=": >-
+    +, plus, onward, onwards, (or|and) (newer|later|higher|above|greater|more|up|beyond|better|larger|onward|onwards|after),
+    or more recent
+  "<=": (or|and) (older|earlier|lower|below|less|fewer|before|prior)
+  family: family, series, class, generation
+
+cues:
+  # What follows is asked for.
+  needs: >-
+    require, requires, requiring, need, needs, needing, must (have|use|support|run|run on|run with), expects, expect,
+    (depends|depend|relies|rely) on, install, (run|rerun|launch|launched|rebuild|compile) (with|as), (needs|need) to run,
+    must (launched|built|compiled|started|executed), requirement, requirements, assumes, upgrade (to|), unless,
+    (introduced|added) in, (available|supported) (since|from|starting), (skip|skipped|skipping|skip test|skipping test) unless,
+    pip install, (should|has to|have to|to) run (on|with)
+  # What follows, or stands just before, is asked for and nothing newer will do.
+  only: >-
+    only, (specific|limited|restricted|exclusive|unique) to, exclusively, (designed|intended|meant|written|tuned) for, specific,
+    targets, solely
+  # What stands before is asked for.
+  needed: >-
+    required, needed, necessary, mandatory, (must|should|has to|have to|needs to|need to) (installed|available|enabled|set|present|
+    provided|specified|defined|on)
+  # What follows is missing on this runner.
+  lacks: >-
+    no, lack (of|), lacks, lacking, without, not (have|has|find|detect|see), none of, not all (gpus|devices) (have|support|),
+    (can not|could not|unable to|failed to|failure to|fail to) (import|find|load|locate|detect|initialize|init|open|create|access|
+    reach|connect to|get|download|query|enable), not (built|compiled|configured|installed|linked) (with|against|for),
+    (built|compiled) without, not (running|run|launched) (as|under|in|inside), not running (on|with), not using
+  too_few: not enough, insufficient, too few, not sufficient, not have (enough|sufficient), too little
+  # What stands before is missing on this runner.
+  absent: >-
+    not (available|installed|found|present|presented|detected|importable|loadable|loaded|built|build|compiled|enabled|set|defined|
+    configured|provided|specified|given|accessible|reachable|active|visible|usable|initialized|exist|generated|running|on path|
+    in path|avail|up|connected|downloaded|passed), unavailable, uninstalled, absent, unset, unreadable, unreachable, inactive,
+    (can not|could not|failed to) (imported|found|loaded|located|initialized), import (failed|error|failure), not have support,
+    down
+  missing: missing  # either side
+  disabled: disabled, turned off, switched off, off
+  # What stands before is there on this runner, and that is the trouble.
+  present: available, installed, enabled, present, detected, found, set, active, in use, used, uesd, turned on, switched on
+  # The subject turns down what follows.
+  rejects: >-
+    not (support|supports|implement|allow|handle|provide|expose|accept|offer|report), (has|have) no, disables, rejects,
+    not (have|has) support for, no longer supports, can not (handle|support|use)
+  unsupported: >-
+    not (supported|implemented|compatible|applicable|allowed|valid|possible|permitted|tested|exposed|relevant|needed|required|
+    used|apply|intended|meaningful|necessary|support for|ready|capable), unsupported, unimplemented, incompatible, nyi,
+    no (support|implementation) (for|), no longer (supported|needed|used|exist|exists|available|relevant|applicable),
+    irrelevant, invalid, inapplicable, n/a, can not, not run, not (make|makes) sense, makes no sense, unsupport, no need
+  defect: >-
+    fail, fails, failing, failed, failure, failures, broken, breaks, break, breaking, flaky, flakey, flakes, flakiness, flake, hang,
+    hangs, hanging, crash, crashes, crashing, crashed, segfault, segfaults, segfaulting, segmentation fault, bug, bugs, bugged,
+    buggy, unstable, unreliable, deadlock, deadlocks, stalls, stuck, not (work|working|works|pass|passing|correct|stable|match|
+    converge|compile), incorrect, incorrectly, wrong, mismatch, mismatches, issue, issues, problem, problems, regression, slow,
+    too (slow|long|large|big|expensive|much|many|small), timeout, timeouts, times out, timing out, timed out, oom, ooms,
+    out of memory, error, errors, nan, nans, inaccurate, untested, experimental, leak, leaks, race, xfail, aborts, nondeterministic,
+    non deterministic, illegal, takes, exceed, raises, throws, causes
+  # Work that is still to do: no runner would help.
+  postponed: >-
+    todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, obsolete, removed, re enable, reenable,
+    investigate, investigation, investigating, pending, refactor, refactoring, rewrite, rework, update, updated, updating, pr,
+    manually, manual, always skip, work in progress, revisit, blocked, waiting, debugging, placeholder, redundant, duplicate,
+    covered (by|in|elsewhere), already (tested|covered), superseded
+  skips: skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
+  uses: uses, use, using, exercises, covers, (test|tests|testing) (for|on), testing
+
+# Words that shape a sentence.
+grammar:
+  stop: >-
+    ., ;, !, ?, -, --, because, but, so, due to, therefore, hence, however, which, whereas, since, although, though, otherwise, see, ->, as
+  colon: ":"
+  comma: ","
+  and: and, &, &&, as well as
+  or: or, /, |, ||, nor, and/or
+  with: with, having, that (supports|support|has|have), supporting
+  not: not, non, except (for|on|), excluding, other than, neither
+  "on": on, in, under, inside, within, onto, at, across, against, running (on|in|under|as|with)
+  for: for, by, during, from, via
+  if: if, when, whenever, while, where
+  to: to, in order to
+  of: of
+  open: (
+  close: )
+  # The runner's own figure comes next.
+  figure: got, current, currently have, actual, have, has, having only, saw, running, yours, reports, reported
+  # The runner's hardware, unnamed.
+  here: >-
+    (this|current|given|selected|target|these|that|available|detected|present|installed) (cuda|nvidia|) (gpu|gpus|device|devices|
+    hardware|platform|system|machine|host|environment|architecture|arch|card|sku|gpu type|gpu architecture|gpu arch|runner|
+    compute capability|device type|accelerator), hardware, hw, platform, platforms, system, systems, machine, host, sku, skus, here
+  supports: supports, accepts, allows, handles, implements
+  newer: newer, later, latest, new, recent, higher, older, old, outdated, lower, modern, up to date, certain, particular
+  # A refused permission.
+  refusal: >-
+    (no|insufficient|not enough|missing|lacks|lacking|without|lack of|not have|not have sufficient|not have enough|requires|needs|need)
+    (permission|permissions|privilege|privileges), (permission|access) denied, operation not permitted, eperm, eacces,
+    permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
+  # These say nothing of what is named.
+  idle: >-
+    now, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, supported, support,
+    implemented, valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
+    physical, visible, usable, free, working, functional, proper, optional, native, full, total, local, all, each, per,
+    can, could, may, should, must, execution, sample, example, note, warning, least, some, other,
+    given, requested, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive, environment
+  # What comes with these is software...
+  software: >-
+    package, packages, library, libraries, lib, module, modules, dependency, dependencies, extension, extensions, backend, backends,
+    binding, bindings, plugin, kernel, kernels, op, ops, operator, operators, binary, binaries, executable, compiler, tool,
+    tools, build, builds, installation, api, apis, wheel, sdk, runtime, command, utility, executor, provider, python package, nightly
+  # ...and with these, a setting.
+  setting: >-
+    (environment|env) (variable|variables|var|vars), env, envvar, file, files, config, configs, configuration, dataset, datasets,
+    data, checkpoint, checkpoints, weights, token, key, credentials, path, directory, dir, folder, flag, option, entry, model,
+    models, standalone execution, benchmarking, benchmark, benchmarks, slow (tests|test), url, server, account, setting
+  # These belong to a test's parameters, which no runner changes.
+  parameter: >-
+    divisible, multiple of, multiples of, power of, aligned, alignment, shape, shapes, size, sizes, dim, dims, dimension, dimensions,
+    dtype, dtypes, layout, layouts, input, inputs, output, outputs, batch, bias, stride, strides, contiguous, tensor, tensors, head,
+    heads, length, seqlen, causal, mask, combination, combinations, parameter, parameters, argument, arguments, axis, scalar, block,
+    tile, even, odd, "%", "*", fp16, float16, fp32, float32, fp64, float64, int8, int4, int32, int64, half, float, complex,
+    integer, bool, true, false, none, empty, same, match, matches, equal, identical, mode, quantization, scaling, dropout,
+    gradient, gradients, grad, backward, forward, training, inference, cuda (graph|graphs), cudagraph, cudagraphs, rows, columns,
+    values, value, types, attributes, precision, accuracy, eager, padding, 1d, 2d, 3d, 4d, zero, negative, positive, default
+
+# How figures are written: patterns over the kinds of phrase above and in things.yml, tried in this order.
+# `cuda` is that word alone, `whole` a number with no dot and `dotted` one with a dot.
+figures:
+  memory: >-
+    memory [of idle colon open needed]{0,3} comparison? [whole dotted] suffix? size suffix?
+    | comparison? [whole dotted] suffix? size suffix? (?: [of idle cuda device unit present]{0,4} memory )?
+  # "count 1 is less than 8": the runner's figure, then the one that it falls short of
+  shortfall: >-
+    [measure unit cuda package] idle? open? [whole dotted] close? comparison [needed needs idle comparison measure]{0,3}
+    open? [whole dotted] (?! unit )
+  version: >-
+    (?: comparison [device cuda]? )?
+    (?: [measure package cuda] [idle of software needed]{0,2} colon? open?? | [word variable] idle? (?= comparison | dotted ) | unit (?= comparison ) )
+    comparison{0,2} idle? [whole dotted] (?! size ) (?: [unit device measure]? suffix ){0,2}
+    (?: [comma and or to]{0,2} comparison? [whole dotted] suffix? (?! [unit device size] ) ){0,8}
+    | comparison? [whole dotted] suffix? measure (?! comparison? [whole dotted] )
+    | comparison? dotted suffix? cuda
+  count: >-
+    comparison? whole (?: [comma or]{1,2} whole ){0,4} suffix? of?
+    (?= (?: [idle word present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device model] )
+  chip: >-
+    (?: comparison [device cuda]? )? [generation model] (?: [unit device measure idle]{0,2} suffix )?
+  index: unit whole

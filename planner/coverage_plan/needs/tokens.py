@@ -1,0 +1,107 @@
+"""A reason as a row of known phrases, numbers and other words."""
+
+import re
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from coverage_plan.needs.lexicon import data_file, lexicon
+
+MAX_PROSE = 600  # a reason says what it needs early on; the rest is a trace or a log
+
+_SIGNS = str.maketrans(
+    {"≥": ">=", "≤": "<=", "≠": "!=", "’": "'", "–": " - ", "—": " - ", "×": "x", "[": "(", "]": ")"}
+)
+_PAIR = re.compile(r"\((\d{1,2}), ?(\d{1,2})(?:, ?\d{1,2})?\)")  # (9, 0)
+_PIECE = re.compile(
+    r"""https?://\S+ | (?<![\w/])(?:~|\.\.?)?/[\w.-]+/[\w./-]* | --[a-z][\w-]+ | n/a\b | and/or
+      | \w+(?:(?:[.-]|'(?=t\b))\w+)*(?:\+\+|\.\*)? | [<>=!]= | => | -> | && | \|\| | [-.;:,!?()<>=+/&|%*]""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBER = re.compile(r"v?(\d{1,15}(?:\.\d{1,9}){0,3})(\.?x{1,2}|\.\*|[af]|\.?(?:a|b|rc|dev|post)\d*)?")
+_NAME_THEN_NUMBER = re.compile(r"([a-z_]+?)_?(\d[\d.]*[afx]{0,2})")  # sm_90a, cuda12.2
+_NUMBER_THEN_NAME = re.compile(r"(\d[\d.]*)x?([a-z]\w*)")  # 48gb, 8xh100
+_AFFIXES = frozenset(["pre", "post", "non", "multi", "only", "specific", "capable", "enabled", "based", "compatible"])
+
+
+class Token(NamedTuple):
+    kind: (
+        str  # that of its term; `number`; or for an unknown word `word`, `variable` (FOO_BAR, --foo, a path) or `link`
+    )
+    text: str  # as written
+    value: str = ""
+
+
+def tokens_of(text: str) -> list[Token]:
+    text = _PAIR.sub(r" \1.\2 ", text[:MAX_PROSE].translate(_SIGNS)).replace(" + ", " with ")
+    words = [word for piece in _PIECE.findall(text) for word in _words(piece)]
+    terms, openings, _ = lexicon()
+    tokens, start = [], 0
+    while start < len(words):
+        token, key = words[start]
+        end = reach = start + 1
+        while key in openings and reach < len(words):
+            key, reach = f"{key} {words[reach][1]}", reach + 1
+            if term := terms.get(key):
+                token, end = Token(term.kind, key, term.value), reach
+        tokens.append(token)
+        start = end
+    return tokens
+
+
+@lru_cache(maxsize=65_536)
+def _words(piece: str) -> tuple[tuple[Token, str], ...]:
+    """The words in a run of letters, each as a token on its own and as its key in a phrase."""
+    terms, _, fillers = lexicon()
+    lower = piece.lower()
+    key = lower.replace("_", " ")
+    if key in fillers:
+        return ()
+    if term := terms.get(key):
+        return ((Token(term.kind, piece, term.value), key),)
+    if number := _NUMBER.fullmatch(lower):
+        return ((Token("number", lower, number[1]), key),)
+    if parts := _parts(piece):
+        return tuple(word for part in parts for word in _words(part))
+    return ((Token(_shape(piece), piece), key),)
+
+
+def _parts(piece: str) -> list[str]:
+    """What a compound is made of, if that is worth knowing: pre-Hopper is two words, and hydra-core is one."""
+    terms, openings, _ = lexicon()
+    lower = piece.lower()
+    if spelt_out := data_file("phrasings")["contractions"].get(lower):
+        return list(spelt_out.split())
+    if lower.endswith("n't"):
+        return [piece[:-3], "not"]
+    if "-" in piece.strip("-") and not piece.startswith(("-", "/")):
+        return _hyphenated(piece)
+    for phrase, spelling in _spellings():
+        if spelling.fullmatch(lower):
+            return [phrase]
+    if (match := _NAME_THEN_NUMBER.fullmatch(lower)) and (term := terms.get(match[1].replace("_", " "))):
+        return list(match.groups()) if term.kind in ("measure", "package") or match[1] == "cuda" else []
+    if (match := _NUMBER_THEN_NAME.fullmatch(lower)) and (match[2] in terms or match[2] in openings):
+        return list(match.groups())
+    return []
+
+
+def _hyphenated(piece: str) -> list[str]:
+    parts = piece.split("-")
+    terms = lexicon().terms
+    kinds = [{token.kind for token, _ in _words(part)} for part in parts]
+    if len(parts) == 2 and "number" in kinds[0] and "number" in kinds[1]:
+        return [parts[0], "through", parts[1]]
+    is_phrase = " ".join(parts).lower() in terms or not any(kind & {"word", "variable"} for kind in kinds)
+    return parts if is_phrase or _AFFIXES & {parts[0].lower(), parts[-1].lower()} else []
+
+
+def _shape(piece: str) -> str:
+    if "://" in piece:
+        return "link"
+    is_file = "/" in piece or piece.endswith((".json", ".yaml", ".yml", ".txt", ".csv", ".conf", ".toml"))
+    return "variable" if is_file or piece.startswith("--") or (piece.isupper() and "_" in piece) else "word"
+
+
+@cache
+def _spellings() -> list[tuple[str, re.Pattern[str]]]:
+    return [(phrase, re.compile(pattern)) for phrase, pattern in data_file("things")["spellings"].items()]
