@@ -1,0 +1,82 @@
+"""A judged runner, and its document."""
+
+import time
+from dataclasses import dataclass
+
+from gpu_probe.document import FORMAT, CapsDocument, GpuEntry, Problem
+from gpu_probe.drivers.readings import Readings
+from gpu_probe.findings import Finding, evidence_of, values_of
+from gpu_probe.host import Host
+from gpu_probe.judging.gpu_facts import gpu_facts
+from gpu_probe.judging.gpus import VGPU_HOST_MODE, Gpu, join
+from gpu_probe.judging.health import cuda_answered, find_problems, has_no_driver
+from gpu_probe.judging.runner_facts import Judged, driver_facts, shared_facts, unanimous_facts
+from gpu_probe.language import CAPABILITIES
+
+
+@dataclass(frozen=True)
+class Survey:
+    findings: dict[str, Finding]
+    gpus: Judged
+    problems: list[Problem]
+
+    def document(self, name: str | None = None) -> CapsDocument:
+        return CapsDocument(
+            format=FORMAT,
+            name=name or self._describe(),
+            probed_at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
+            status="degraded" if self.problems else "ok" if self.findings["gpu_count"].value else "no_gpu",
+            capabilities=values_of(self.findings),
+            evidence=evidence_of(self.findings),
+            gpus=[
+                GpuEntry(
+                    cuda_index=gpu.cuda_index,
+                    nvml_index=gpu.nvml_index,
+                    name=gpu.name,
+                    state=gpu.state,
+                    error=str(gpu.fault) if gpu.fault else None,
+                    capabilities=values_of(own),
+                    evidence=evidence_of(own),
+                )
+                for gpu, own in self.gpus
+            ],
+            problems=self.problems,
+        )
+
+    def _describe(self) -> str:
+        """A name such as `linux-x86_64-2xh100`. The host's own name is not used: it often holds a person's."""
+        os_name, cpu_arch, count, model = (
+            self.findings[name].value for name in ("os", "cpu_arch", "gpu_count", "gpu_model")
+        )
+        gpus = f"{count}x{model or 'gpu'}" if count else "degraded" if self.problems else "cpu"
+        return "-".join(str(part) for part in (os_name, cpu_arch, gpus) if part).lower()
+
+
+def judge(cuda: Readings, nvml: Readings, host: Host) -> Survey:
+    gpus = join(cuda, nvml, host, cuda_answered(cuda))
+    judged = [(gpu, gpu_facts(gpu)) for gpu in gpus]
+    problems = find_problems(cuda, nvml, gpus, host)
+    findings = {"gpu_count": _gpu_count(cuda, gpus, host)}
+    findings |= _all_gpu_facts(judged, healthy=not problems)
+    findings |= driver_facts(cuda, nvml, has_no_driver(cuda, nvml)) | host.findings
+    if any(gpu.nvml.get("VirtualizationMode").value == VGPU_HOST_MODE for gpu in gpus):
+        findings["software.vgpu_manager"] = Finding(True, "the driver is in vGPU host mode")
+    return Survey({name: findings[name] for name in CAPABILITIES} | findings, judged, problems)
+
+
+def _gpu_count(cuda: Readings, gpus: list[Gpu], host: Host) -> Finding:
+    states = [gpu.state for gpu in gpus]
+    notes = [f"CUDA: {cuda.failure}" if cuda.failure else f"CUDA sees {len(cuda.devices)}"]
+    notes += [f"{states.count(state)} {state}" for state in ("hidden", "broken", "unconfirmed") if state in states]
+    if host.signs.hidden_by and "usable" not in states:
+        notes.append(f"{host.signs.hidden_by} hides every GPU")
+    return Finding(states.count("usable") if cuda_answered(cuda) else None, "; ".join(notes))
+
+
+def _all_gpu_facts(judged: Judged, healthy: bool) -> dict[str, Finding]:
+    if usable := [(gpu, own) for gpu, own in judged if gpu.state == "usable"]:
+        return shared_facts(usable)
+    absent = Finding(False, "no GPU") if healthy else Finding(None, "no GPU could be used; see the problems")
+    facts = {name: absent for name, declared in CAPABILITIES.items() if declared.least_gpus}
+    candidates = [(gpu, own) for gpu, own in judged if gpu.state == "unconfirmed"]
+    return facts | unanimous_facts(candidates) if candidates else facts
