@@ -751,7 +751,7 @@ gpus:
       cc-vms: confidential_compute}
 
   rtx-2080:
-    capabilities: {gpu_model: RTX2080, compute_capability: "7.5", gpu_memory_gb: 8, sm_count: 46, nvlink: true,
+    capabilities: {gpu_model: RTX 2080, compute_capability: "7.5", gpu_memory_gb: 8, sm_count: 46, nvlink: true,
       p2p: true, mig: false, vgpu: false, ecc: false, fan: true, nvenc: true, nvdec: true, c2c: false, dla: false,
       confidential_compute: false, prm_counters: false}
     link: bridge
@@ -844,7 +844,7 @@ gpus:
       arch-matrix: spans, kernel-modules: vgpu, nvml-h: prm_counters, cc-vms: confidential_compute}
 
   rtx-a6000:
-    capabilities: {gpu_model: RTXA6000, compute_capability: "8.6", gpu_memory_gb: 48, sm_count: 84, nvlink: true,
+    capabilities: {gpu_model: RTX A6000, compute_capability: "8.6", gpu_memory_gb: 48, sm_count: 84, nvlink: true,
       p2p: true, mig: false, vgpu: true, ecc: true, fan: true, nvenc: true, nvdec: true, c2c: false, dla: false,
       confidential_compute: false, prm_counters: false}
     link: bridge
@@ -882,7 +882,7 @@ gpus:
       cc-vms: confidential_compute}
 
   rtx-4090:
-    capabilities: {gpu_model: RTX4090, compute_capability: "8.9", gpu_memory_gb: 24, sm_count: 128, nvlink: false,
+    capabilities: {gpu_model: RTX 4090, compute_capability: "8.9", gpu_memory_gb: 24, sm_count: 128, nvlink: false,
       p2p: false, mig: false, vgpu: false, fan: true, nvenc: true, nvdec: true, c2c: false, dla: false,
       confidential_compute: false, prm_counters: false}
     windows: true
@@ -1011,7 +1011,7 @@ gpus:
     sources: {cuda-gpus: compute_capability, k8s-infra: memory_mib ecc fan c2c power_w mig nvlink, nvml-h: prm_counters}
 
   rtx-5090:
-    capabilities: {gpu_model: RTX5090, compute_capability: "12.0", gpu_memory_gb: 32, sm_count: 170, nvlink: false,
+    capabilities: {gpu_model: RTX 5090, compute_capability: "12.0", gpu_memory_gb: 32, sm_count: 170, nvlink: false,
       p2p: false, mig: false, vgpu: false, ecc: false, fan: true, nvenc: true, nvdec: true, c2c: false, dla: false,
       confidential_compute: false}
     windows: true
@@ -1022,7 +1022,7 @@ gpus:
       maxine: nvenc nvdec, arch-matrix: spans, kernel-modules: vgpu, mig-guide: mig}
 
   rtx-pro-4500-server:
-    capabilities: {gpu_model: RTXPRO4500, compute_capability: "12.0", gpu_memory_gb: 32, sm_count: 82, nvlink: false,
+    capabilities: {gpu_model: RTX PRO 4500, compute_capability: "12.0", gpu_memory_gb: 32, sm_count: 82, nvlink: false,
       mig: true, ecc: true, fan: false, nvenc: true, nvdec: true, c2c: false, dla: false}
     windows: true
     memory_mib: 32768
@@ -1033,7 +1033,7 @@ gpus:
       arch-matrix: spans}
 
   rtx-pro-6000-server:
-    capabilities: {gpu_model: RTXPRO6000, compute_capability: "12.0", gpu_memory_gb: 96, sm_count: 188, nvlink: false,
+    capabilities: {gpu_model: RTX PRO 6000, compute_capability: "12.0", gpu_memory_gb: 96, sm_count: 188, nvlink: false,
       p2p: true, mig: true, vgpu: true, ecc: true, fan: false, nvenc: true, nvdec: true, c2c: false, dla: false,
       confidential_compute: true}
     windows: true
@@ -1045,7 +1045,7 @@ gpus:
       arch-matrix: spans, kernel-modules: vgpu}
 
   rtx-pro-6000-ws:
-    capabilities: {gpu_model: RTXPRO6000, compute_capability: "12.0", gpu_memory_gb: 96, sm_count: 188, nvlink: false,
+    capabilities: {gpu_model: RTX PRO 6000, compute_capability: "12.0", gpu_memory_gb: 96, sm_count: 188, nvlink: false,
       p2p: true, mig: true, vgpu: false, ecc: true, fan: true, nvenc: true, nvdec: true, c2c: false, dla: false,
       confidential_compute: false}
     windows: true
@@ -1101,7 +1101,7 @@ gpus:
     sources: {gpuhunt: gpu_memory_gb}
 
 # What follows from the facts above. An entry's own word always stands; then the first rule to give a name a value wins;
-# then the GPU model. A `sure` rule is beyond doubt, so it also holds for your runners and for offers that name no `gpu`.
+# then the GPU model. A `sure` rule is beyond doubt, so it also holds for runners and for offers that name no `gpu`.
 # The CUDA limits come from the `spans` sources of the models above; the other rules are recalled from NVIDIA's manuals.
 rules:
   # The kind of machine
@@ -1318,7 +1318,7 @@ versions:
     "12.4", "12.5", "12.6", "12.8", "12.9", "13.0", "13.1", "13.2", "13.3", "13.4", "13.5"]
   python: ["3.8", "3.9", "3.10", "3.11", "3.12", "3.13", "3.14", "3.15"]
 
-# `owner/name@commit` is a GitHub repository.
+# `owner/name@commit` is a GitHub repository. In an offer's `sources`, `machine` stands for its GPUs, CPUs and memory.
 sources:
   admin-tools: NVIDIA/gpu-admin-tools@82422cc
   arch-matrix: https://docs.nvidia.com/datacenter/tesla/drivers/cuda-toolkit-driver-and-architecture-matrix.html

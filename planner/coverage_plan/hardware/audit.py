@@ -30,9 +30,9 @@ def _doubts(offer: OfferEntry, tables: Tables) -> Iterator[str]:
             yield f"{name} is stated, but gpu_count is {count}"
     for rule in tables.rules:
         if rule.sure and rule.covers(offer.host) and (rule.when is None or evaluate(parse(rule.when), values)):
-            cause = rule.when or f"host is {offer.host}"
+            cause = rule.when or f"host == {offer.host}"
             yield from (
-                f"{name} is stated, but {cause} rules it out"
+                f"{name} is stated, but is ruled out where {cause}"
                 for name in claimed
                 if rule.capabilities.get(name) is False
             )

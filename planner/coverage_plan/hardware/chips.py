@@ -1,5 +1,6 @@
 """What a `gpu_model` alone says about a machine."""
 
+import re
 from collections.abc import Iterable
 
 from coverage_plan.hardware.shapes import GpuEntry
@@ -10,6 +11,15 @@ _CHIP_FACTS = ("compute_capability", "mig", "nvenc", "nvdec", "c2c", "dla", "teg
 _WHOLE_GPU_FACTS = ("gpu_memory_gb", "sm_count")
 # The chip can rule these out, but only the machine can give them.
 _ONLY_ABSENCE = ("nvlink", "vgpu", "prm_counters", "confidential_compute", "ecc", "fan")
+_PACKAGING = re.compile(
+    r"[\s_-]+(pcie|sxm\d?|nvl|hbm\d?e?|\d+ ?gb|blackwell|(max-q )?(server|workstation) edition)(?![a-z\d])",
+    re.IGNORECASE,
+)
+
+
+def product_name(written: str) -> str:
+    """A name as nvidia-smi prints it, less its form factor and memory, which are no part of `gpu_model`."""
+    return _PACKAGING.sub("", written[:200])
 
 
 def chip_facts(stated: Capabilities, gpus: Iterable[GpuEntry]) -> dict[str, Value]:

@@ -1,9 +1,11 @@
 """Reading what catalog and fleet files have in common, with the line of each mistake."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from coverage_plan.documents import Document, Keys
+from coverage_plan.hardware.chips import product_name
 from coverage_plan.hardware.shapes import MachineEntry, OfferEntry, RunnerEntry
 from gpu_probe.language import CAPABILITIES, LanguageError, capability
 from gpu_probe.language.values import is_version, version_key
@@ -13,6 +15,8 @@ T = TypeVar("T")
 _SPAN_NAMES = ("cuda_toolkit", "cuda_driver")
 _OPTION_NAMES = tuple(name for name, declared in CAPABILITIES.items() if declared.change == "listed")
 _LIST_KEYS = ("jobs", "locked", "hosts", "recalled", "secondhand")
+_AMOUNT_ENDINGS = ("_cost", "_price", "_minutes", "_seconds", "_months", "_per_month", "_percent", "_days", "power_w")
+_FREE_FORM_KEYS = ("capabilities", "discounts", "sources", "unconfirmed")
 _WORD_KEYS = ("host", "price_status", "usage", "gpu", "link", "format")
 
 
@@ -22,31 +26,42 @@ def read_file(document: Document, shape: type[T], main_list: str) -> T:
         found = "is empty" if document.data is None else "is not a mapping"
         raise document.error(f"the file {found}; it should start with '{main_list}:'")
     data = {key: value for key, value in document.data.items() if not key.startswith(("x-", "."))}
-    return document.convert(_tidied(data), shape)
+    return document.convert(_tidied(document, data, ()), shape)
 
 
-def _tidied(value: Any) -> Any:
-    """Forgive what has one plain meaning: a lone word for a list, capitals in a fixed word, an empty list item."""
+def _tidied(document: Document, value: Any, keys: Keys) -> Any:
+    """Forgive what has one plain meaning: a lone word for a list, capitals in a fixed word, a number such as `.5`."""
+    key = str(keys[-1]) if keys else ""
     if isinstance(value, list):
-        return [_tidied(item) for item in value]
-    if not isinstance(value, dict):
-        return value
-    return {key: _tidied_field(key, item) for key, item in value.items()}
-
-
-def _tidied_field(key: str, value: Any) -> Any:
-    if key == "capabilities":
-        return value
+        return [_tidied(document, item, (*keys, index)) for index, item in enumerate(value)]
+    if isinstance(value, dict) and key not in _FREE_FORM_KEYS:
+        return {name: _tidied(document, item, (*keys, name)) for name, item in value.items()}
     if not isinstance(value, str):
-        return _tidied(value)
+        return value
+    if key.endswith(_AMOUNT_ENDINGS):
+        return _amount(document, value, keys)
     if key in _LIST_KEYS:
         return [value]
     return value.strip().lower() if key in _WORD_KEYS else value
 
 
+def _amount(document: Document, text: str, keys: Keys) -> float | None:
+    if text.strip().lower() in ("", "unknown"):
+        return None
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise document.error(f"expected a plain number, zero or more, such as 1200.50, not {text[:40]!r}", keys)
+    return abs(number)  # not -0
+
+
 def check_machine(document: Document, entry: MachineEntry, keys: Keys) -> None:
     """Check every name and value of an entry, and put them in their usual form."""
     entry.capabilities = document.capabilities(entry.capabilities, (*keys, "capabilities"))
+    if isinstance(model := entry.capabilities.get("gpu_model"), str):
+        entry.capabilities["gpu_model"] = product_name(model)
     entry.locked = [name.strip().lower() for name in entry.locked]
     for index, name in enumerate(entry.locked):
         if name != "*":

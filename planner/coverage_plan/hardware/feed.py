@@ -5,12 +5,14 @@ import math
 import re
 import warnings
 from collections.abc import Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from gpu_probe.inputs import InputError, decode_text, read_text
 
 MAX_FEED_BYTES = 256 << 20
 _TIMEOUT_S = 60
+_MAX_TITLE_ROWS = 50
 _COLUMNS = ("instancetype", "price", "region", "acceleratorcount")
 
 
@@ -42,19 +44,17 @@ def read_feed(source: str) -> Mapping[str, list[FeedPrice]]:
 def _rows(text: str, source: str) -> tuple[list[dict[str, str]], str]:
     import pandas
 
-    header = re.search(r"^(?=.*instance[ _]?type)(?=.*price).*?([,;\t|]).*", text, re.IGNORECASE | re.MULTILINE)
-    if header is None or not {"instancetype", "price"} <= set(map(_folded, header[0].split(header[1]))):
-        raise InputError("expected SkyPilot's vms.csv, with the columns InstanceType and Price", source)
+    start, separator = _find_header(text, source)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", pandas.errors.ParserWarning)  # a separator at the end of each row
             table = pandas.read_csv(
-                io.StringIO(text[header.start() :]),
-                sep=header[1],
+                io.StringIO(text[start:]),
+                sep=separator,
                 usecols=lambda column: _folded(str(column)) in _COLUMNS,
                 dtype=str,
                 keep_default_na=False,
-                skipinitialspace=header[1] != "\t",
+                skipinitialspace=separator != "\t",
                 index_col=False,
             )
     except ValueError as error:
@@ -63,7 +63,16 @@ def _rows(text: str, source: str) -> tuple[list[dict[str, str]], str]:
         ) from None
     names = [_folded(column) for column in table.columns]
     rows = table.fillna("").drop_duplicates().itertuples(index=False)
-    return [dict(zip(names, row, strict=True)) for row in rows], header[1]
+    return [dict(zip(names, row, strict=True)) for row in rows], separator
+
+
+def _find_header(text: str, source: str) -> tuple[int, str]:
+    """Where the header starts, below any title rows, and its separator."""
+    for line in islice(re.finditer(r".+", text), _MAX_TITLE_ROWS):
+        for separator in ",;\t|":
+            if {"instancetype", "price"} <= set(map(_folded, line[0][:10_000].split(separator))):
+                return line.start(), separator
+    raise InputError("expected SkyPilot's vms.csv, with the columns InstanceType and Price", source)
 
 
 def _folded(column: str) -> str:

@@ -35,11 +35,14 @@ class Stated:
 
 def load_fleet(paths: Sequence[str]) -> tuple[Runner, ...]:
     """Every runner under `paths`, by name. Runners that differ but share a name are told apart as `name (2)`."""
+    by_file: dict[Path, list[Stated]] = {}
+    for path in paths:
+        by_file |= (
+            _read_folder(path) if os.path.isdir(path) else {Path(path): _read_runners(Path(path), was_named=True)}
+        )
     found: list[Stated] = []
-    for path, was_named in _files(paths):
-        found += [stated for stated in _read_runners(path, was_named) if stated not in found]
-    if not found and (folders := [path for path in paths if os.path.isdir(path)]):
-        raise InputError("this folder holds no caps.json or fleet file", folders[0])
+    for _, runners in sorted(by_file.items()):  # so that the order of `paths` does not decide who keeps a name
+        found += [stated for stated in runners if stated not in found]
     return tuple(sorted(_named_apart([_runner(stated) for stated in _joined(found)]), key=lambda runner: runner.name))
 
 
@@ -82,10 +85,11 @@ def _name_from(path: Path) -> str:
     return (path.absolute().parent.name if path.stem.lower() == "caps" else "") or path.stem
 
 
-def _files(paths: Sequence[str]) -> list[tuple[Path, bool]]:
-    """Each file, and whether it was named itself, in an order that does not depend on that of `paths`."""
-    files = {path: False for folder in paths if os.path.isdir(folder) for path in _files_under(folder)}
-    return sorted((files | {Path(path): True for path in paths if not os.path.isdir(path)}).items())
+def _read_folder(folder: str) -> dict[Path, list[Stated]]:
+    by_file = {path: _read_runners(path, was_named=False) for path in sorted(_files_under(folder))}
+    if not any(by_file.values()):
+        raise InputError("this folder holds no caps.json or fleet file", folder)
+    return by_file
 
 
 def _files_under(folder: str) -> Iterator[Path]:
@@ -139,13 +143,15 @@ def _joined(found: list[Stated]) -> list[Stated]:
     """A fleet entry with no capabilities gives its jobs and limits to the runners of the same name."""
     described = [stated for stated in found if stated.entry.capabilities]
     names = {stated.entry.name for stated in described}
-    bare = {stated.entry.name: stated.entry for stated in found if not stated.entry.capabilities}
+    bare = [stated.entry for stated in found if not stated.entry.capabilities]
 
     def completed(stated: Stated) -> Stated:
-        if stated.entry.name not in bare:
-            return stated
-        additions = {key: value for key, value in msgspec.structs.asdict(bare[stated.entry.name]).items() if value}
-        return replace(stated, entry=msgspec.structs.replace(stated.entry, **additions))
+        entry = stated.entry
+        for extra in (each for each in bare if each.name == stated.entry.name):
+            given = {key: value for key, value in msgspec.structs.asdict(extra).items() if value}
+            lists = {"jobs": entry.jobs + extra.jobs, "locked": entry.locked + extra.locked}
+            entry = msgspec.structs.replace(entry, **given | lists)
+        return replace(stated, entry=entry)
 
     return [*map(completed, described), *(stated for stated in found if stated.entry.name not in names)]
 

@@ -59,6 +59,7 @@ class Terms:
     old_after_days: float = math.inf
     discounts: Mapping[str, float] = field(default_factory=dict)  # by provider or pattern of offer names
     currency: str = "USD"
+    currency_source: str | None = None  # the file that chose it, for errors
     rates: Mapping[str, float] = field(default_factory=dict)  # one US dollar in each currency
 
     def with_settings(self, settings: object, currency: str = "USD") -> "Terms":
@@ -79,7 +80,9 @@ class Terms:
             raise InputError("--rate is what one US dollar is in another currency: name that with --currency")
         rates = self.rates if pricing.rate is None else {**self.rates, currency: pricing.rate}
         discounts = self.discounts if pricing.discount is None else {**self.discounts, "*": pricing.discount}
-        return replace(self.with_settings(pricing), currency=currency, rates=rates, discounts=discounts)
+        source = None if pricing.currency else self.currency_source
+        terms = replace(self, currency=currency, currency_source=source, rates=rates, discounts=discounts)
+        return terms.with_settings(pricing)
 
     @property
     def always_on(self) -> bool:
@@ -109,7 +112,8 @@ class Terms:
                 flag = "--rate, or " if code == self.currency else ""
                 raise InputError(
                     f"no rate to turn {money.currency} into {self.currency}: give what one US dollar is in {code} "
-                    f"with {flag}'pricing: {{rates: {{{code}: ...}}}}' in an overlay"
+                    f"with {flag}'pricing: {{rates: {{{code}: ...}}}}' in an overlay",
+                    self.currency_source,
                 )
         return money.amount / rates[money.currency] * rates[self.currency]
 

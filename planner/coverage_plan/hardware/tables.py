@@ -98,7 +98,7 @@ def _with_file(below: Tables, document: Document, file: CatalogFile, currency: s
         drivers={**below.drivers, **{driver.branch: driver for driver in file.drivers}},
         versions={**below.versions, **versions},
         sources={**below.sources, **file.sources},
-        terms=_terms(below.terms, file, currency),
+        terms=_terms(below.terms, file, currency, document.path),
     )
 
 
@@ -108,8 +108,10 @@ def _nearest(name: str, offers: Iterable[str]) -> str:
     return next((f"; did you mean {known!r}?" for key, known in spellings.items() if repr(key) in hint), "")
 
 
-def _terms(below: Terms, file: CatalogFile, currency: str) -> Terms:
-    terms = replace(below, currency=file.currency or below.currency)
+def _terms(below: Terms, file: CatalogFile, currency: str, path: str | Path) -> Terms:
+    terms = below
+    if file.currency not in (None, below.currency):
+        terms = replace(below, currency=currency, currency_source=str(path))
     if file.pricing is None:
         return terms
     return replace(
@@ -138,4 +140,5 @@ def _amended(old: E, new: E, written: Iterable[str]) -> E:
     )
     changes = {key: getattr(new, key) for key in written}
     merged = {key: getattr(settled, key) | value for key, value in changes.items() if isinstance(value, dict)}
-    return msgspec.structs.replace(settled, **changes | merged)
+    marks = {key: getattr(settled, key) + getattr(new, key) for key in ("recalled", "secondhand")}
+    return msgspec.structs.replace(settled, **changes | merged | marks)
