@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import subprocess
 import tempfile
@@ -35,7 +36,8 @@ class Page:
 
     def receive(self):
         while b"\0" not in self.unread:
-            chunk = self.process.stdout.read1(1 << 20)
+            assert select.select([self.process.stdout], [], [], 120)[0], "Chromium does not answer"
+            chunk = os.read(self.process.stdout.fileno(), 1 << 20)
             assert chunk, "Chromium has gone"
             self.unread += chunk
         text, _, self.unread = self.unread.partition(b"\0")

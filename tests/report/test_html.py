@@ -121,6 +121,11 @@ def test_nothing_is_wider_than_the_page(show, plan, width, media):
     assert page.run("document.documentElement.scrollWidth") <= width
 
 
+def test_on_a_phone_only_the_grid_scrolls_sideways(show):
+    script = "[...document.querySelectorAll('section:not(#grid) .scroll')].some(s => s.scrollWidth > s.clientWidth)"
+    assert show(large(60), width=375).run(script) is False
+
+
 def test_it_prints_without_its_controls(show):
     page = show(FULL, media="print")
     assert page.run("[...document.querySelectorAll('input, button, nav')].some(one => one.offsetParent)") is False

@@ -5,7 +5,6 @@ import hashlib
 from importlib.resources import files
 
 import jinja2
-from markupsafe import Markup
 
 from coverage_plan.plan import Plan
 from coverage_plan.report import decision, findings, fleet, spending, wording
@@ -54,10 +53,10 @@ def write(plan: Plan, full: bool) -> str:
         sections={anchor: one for anchor, build in _SECTIONS.items() if (one := build(plan)).blocks},
         closing={anchor: one for anchor, build in _CLOSING_SECTIONS.items() if (one := build(plan)).blocks},
         curve=curve(plan),
-        index=Markup(search_index(plan)),
-        style=Markup(_asset("report.css")),
-        script=Markup(script),
-        script_hash=Markup(base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()),
+        index=search_index(plan),
+        style=_asset("report.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
@@ -66,6 +65,6 @@ def _asset(name: str) -> str:
 
 
 def _as_text(value: object) -> object:
-    if isinstance(value, str) and not isinstance(value, Markup):
+    if isinstance(value, str) and not hasattr(value, "__html__"):  # what has it is already markup
         return wording.shorten(printable(value), _LONGEST_TEXT)
     return value
