@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from coverage_plan.plan import JobReport, Plan, Summary
+from coverage_plan.plan import JobReport, Plan, PlannedTest, Step, Summary
 from coverage_plan.report import FORMATS, render
 from coverage_plan.report.wording import money
 from tests.report.plans import FULL, with_text
@@ -87,8 +87,8 @@ def test_trouble_comes_first_then_free_changes_then_fixes_then_spending(format):
         "Maybe 1 more. About 19 hidden tests too",
         "up to 3.1% short",
         "up to 5.0% short",
-        "More money stops helping at $320 a month (launch price).",
-        "Runner-up: two-a100, 1 test for $300 a month (estimate).",
+        "More money stops helping at $320.00 a month (launch price).",
+        "Runner-up: two-a100, 1 test for $300.00 a month (estimate).",
         "Leaving it out would lose 1 test.",
         "30 runs x 1 h x 8.38",
         "owning wins above 210 hours",
@@ -145,6 +145,15 @@ def test_a_job_is_called_out_even_with_no_problem_spelt_out(job, said):
     assert said in render(Plan(jobs=(JobReport(name="a100", **job),))).split("\n\n")[0]
 
 
+@pytest.mark.parametrize(
+    ("sizes", "said"),
+    [((None, None), "of unknown size"), ((40, 2), "of 42 tests"), ((40, None), "of at least 40 tests")],
+)
+def test_a_step_says_how_much_its_modules_hold(sizes, said):
+    tests = tuple(PlannedTest(test=name, scope="module", size=size) for name, size in zip("ab", sizes, strict=True))
+    assert f"Includes 2 modules {said}" in render(Plan(tests=tests, steps=(Step(kind="change", unlocks=("a", "b")),)))
+
+
 def test_a_budget_that_buys_nothing_is_not_told_as_nothing_worth_buying():
     plan = Plan(summary=Summary(never_run=3, left_by_budget=3, budget=5))
     assert "Buy nothing within this budget." in render(plan)
@@ -157,7 +166,7 @@ def test_unknown_needs_are_not_told_as_nothing_worth_buying():
 
 @pytest.mark.parametrize(
     ("amount", "currency", "text"),
-    [(1234.5, "USD", "$1,234.50"), (63, "EUR", "€63"), (9, "CHF", "9 CHF"), (0.001, "USD", "under $0.01")],
+    [(1234.5, "USD", "$1,234.50"), (63, "EUR", "€63.00"), (9, "CHF", "9.00 CHF"), (0.001, "USD", "under $0.01")],
 )
 def test_money(amount, currency, text):
     assert money(amount, currency) == text

@@ -60,7 +60,7 @@ def curve(plan: Plan) -> Curve | None:
         )
         for point, end in zip(plan.frontier, ends, strict=True)
     ]
-    x_ticks = [Tick(x(mark), money(mark, currency)) for mark in marks]
+    x_ticks = [Tick(x(mark), money(mark, currency).replace(".00", "")) for mark in marks]
     return Curve(points, x_ticks, [Tick(y(level), f"{level:,.0f}") for level in levels], y(free), logarithmic)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from coverage_plan.plan import JobReport, Plan, Step, TrialAdvice
+from coverage_plan.plan import JobReport, Plan, PlannedTest, Step, TrialAdvice
 from coverage_plan.report.blocks import Bullets, Caution, Column, Row, Section, Table, section, without_empty_columns
 from coverage_plan.report.wording import (
     aside,
@@ -97,10 +97,11 @@ def _main_changes(plan: Plan) -> str:
 
 def decision(plan: Plan) -> Section:
     """The actions, with those that cost nothing first."""
-    doubtful = {test.test: test.doubtful_jobs for test in plan.tests if test.doubtful_jobs}
+    notable = {test.test: test for test in plan.tests if test.doubtful_jobs or test.scope == "module"}
     rows: dict[str, list[Row]] = {"change": [], "offer": []}
     for number, step in enumerate(plan.steps, 1):
-        rows[step.kind].append(_step_row(number, step, plan.summary.currency, doubtful))
+        tests = [notable[test] for test in step.unlocks if test in notable]
+        rows[step.kind].append(_step_row(number, step, plan.summary.currency, tests))
     changes = [Column("Do these with no new hardware"), Column("Runner"), _TESTS]
     return section(
         "The decision",
@@ -115,14 +116,16 @@ def decision(plan: Plan) -> Section:
     )
 
 
-def _step_row(number: int, step: Step, currency: str, doubtful: dict[str, tuple[str, ...]]) -> Row:
+def _step_row(number: int, step: Step, currency: str, notable: list[PlannedTest]) -> Row:
     title = f"{number}. {step_title(step)}"
     notes = [step.hardware] if step.kind == "offer" else []
+    if modules := [test for test in notable if test.scope == "module"]:
+        notes.append(f"Includes {_modules(modules)}")
     if step.maybe:
         notes.append(f"Maybe {len(step.maybe):,} more")
     if step.hidden_estimate:
         notes.append(f"About {count(step.hidden_estimate, 'hidden test')} too")
-    jobs = {job for test in step.unlocks for job in doubtful.get(test, ())}
+    jobs = {job for test in notable for job in test.doubtful_jobs}
     unnamed = [job for job in jobs if not any(job in caution for caution in step.cautions)]
     cautions = [*price_cautions(step.price_caveat), *step.cautions, *doubt(unnamed)]
     cost_or_runner = money(step.monthly_cost, currency) if step.kind == "offer" else step.runner or ""
@@ -169,6 +172,13 @@ def _uncounted(plan: Plan) -> str:
     sentences = []
     if hidden := plan.summary.hidden_estimate:
         sentences.append(f"Not counted: about {count(hidden, 'hidden test')} that no job lists and a GPU may add.")
-    if modules := sum(test.scope == "module" and test.size is None for test in plan.tests):
-        sentences.append(f"The counts take {count(modules, 'skipped module')} of unknown size as one test each.")
+    if modules := [test for test in plan.tests if test.scope == "module"]:
+        sentences.append(f"A skipped module counts as one test, and the counts include {_modules(modules)}.")
     return " ".join(sentences)
+
+
+def _modules(modules: list[PlannedTest]) -> str:
+    sizes = [module.size for module in modules if module.size is not None]
+    if not sizes:
+        return f"{count(len(modules), 'module')} of unknown size"
+    return f"{count(len(modules), 'module')} of {'at least ' * (len(sizes) < len(modules))}{count(sum(sizes))}"

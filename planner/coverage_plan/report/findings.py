@@ -53,7 +53,7 @@ def _by_reason(plan: Plan, *verdicts: str) -> Table:
     folded: dict[tuple[str, str, str], list[PlannedTest]] = {}
     for test in plan.tests:
         if test.verdict in verdicts:
-            reason = "; ".join(reason_texts(test)) or "(no reason given)"
+            reason = " / ".join(reason_texts(test)) or "(no reason given)"
             folded.setdefault((reason, test.verdict, test.why), []).append(test)
     rows = [
         Row(

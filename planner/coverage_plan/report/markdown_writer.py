@@ -49,7 +49,7 @@ def write(plan: Plan, full: bool) -> str:
             *page.section(Section(actions.title, [decision.summary(plan), *actions.blocks])),
             *(part for section in shown for part in page.section(section)),
             *(part for section in folded for part in page.folded(section)),
-            "_Cut to fit a GitHub issue where it says so. `--format json` holds everything._" if page.cut else "",
+            "_Cut to fit a short read and a GitHub issue. `--format json` holds everything._" if page.cut else "",
         ]
         document = "\n\n".join(filter(None, parts)) + "\n"
         if len(document.encode()) <= MAX_BYTES:
@@ -105,7 +105,7 @@ class _Page:
             self.code(cell, in_table=True) if column.kind == "code" else self.text(cell, in_table=True)
             for column, cell in zip(columns, row.cells, strict=True)
         ]
-        remarks = [*(f"⚠ {caution}" for caution in row.cautions), *row.notes]
+        remarks = [*row.notes, *(f"⚠ {caution}" for caution in row.cautions)]
         most = self.most_items + 1
         if len(remarks) > most:
             self.cut = True

@@ -27,7 +27,7 @@ def money(amount: float | None, currency: str) -> str:
         return "unknown"
     if 0 < amount < 0.005:
         return f"under {money(0.01, currency)}"
-    figure = f"{amount:,.2f}".removesuffix(".00")
+    figure = f"{amount:,.2f}" if amount else "0"
     return _SIGNS[currency] + figure if currency in _SIGNS else f"{figure} {currency}"
 
 
