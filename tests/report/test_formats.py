@@ -82,6 +82,7 @@ def test_trouble_comes_first_then_free_changes_then_fixes_then_spending(format):
     [
         "Only then spend $251.40 a month (old price, 2025-01) to run 1 more test.",
         "2 tests can run with no new hardware: upgrade the driver to CUDA 13.1; install torch.",
+        "Fix or check 1 test with a skip that looks wrong.",
         "It takes an administrator.",
         "Rests on an unhealthy or missing job: t4-unit",
         "Maybe 1 more. About 19 hidden tests too",

@@ -44,8 +44,8 @@ def job_problems(job: JobReport) -> list[str]:
 def read_first(plan: Plan) -> Section:
     """Whatever may make the plan wrong, and so goes above it."""
     unhealthy = [f"Job {job.name}: {'; '.join(problems)}" for job in plan.jobs if (problems := job_problems(job))]
-    suites = [f"{suite} ({job})" for suite, job in sorted(plan.single_job_suites.items())]
-    lone = [f"Only one job runs {some(suites, 2)}."] if suites else []
+    suites = [f"{suite} (in {job})" for suite, job in sorted(plan.single_job_suites.items())]
+    lone = [f"Suites that only one job runs: {some(suites, 2)}"] if suites else []
     return section("Read this first", Bullets([*plan.notices, *unhealthy, *lone], top=len(plan.notices) + 5))
 
 
@@ -73,7 +73,7 @@ def summary(plan: Plan) -> str:
     if totals.unlocked_by_changes:
         sentences.append(f"{count(totals.unlocked_by_changes)} can run with no new hardware{_main_changes(plan)}.")
     if repairs := to_repair(plan):
-        sentences.append(f"{count(repairs)} should be fixed or checked in the test code.")
+        sentences.append(f"Fix or check {count(repairs)} with {_faults(totals.verdicts.get('errored', 0), repairs)}.")
     if any(step.kind == "offer" for step in plan.steps):
         cost = monthly(totals.monthly_cost, totals.currency, purchase_caveats(plan))
         more = count(totals.unlocked_by_purchases, "more test" if totals.unlocked_by_changes else "test")
@@ -82,9 +82,15 @@ def summary(plan: Plan) -> str:
         sentences.append("Buy nothing within this budget.")
     elif unsure := totals.verdicts.get("unknown", 0) + totals.verdicts.get("maybe", 0):
         sentences.append(f"Buy nothing yet: it is not certain what would run {count(unsure)}.")
+    elif totals.hidden_estimate:
+        sentences.append("Buy nothing yet, though a GPU may add tests that no job lists.")
     else:
         sentences.append("Buy nothing.")
     return " ".join(sentences)
+
+
+def _faults(errored: int, repairs: int) -> str:
+    return " or ".join(["an error"] * (errored > 0) + ["a skip that looks wrong"] * (errored < repairs))
 
 
 def _main_changes(plan: Plan) -> str:
