@@ -11,7 +11,7 @@ UNREADABLE = "unreadable"
 
 def describe(recording: Recording, path: str) -> Job:
     """The job of a settled recording, still without its name."""
-    ran = None if recording.unnamed_ran is None else len(recording.ran) + recording.unnamed_ran
+    ran = len(recording.ran) + (recording.unnamed_ran or 0) or recording.unnamed_ran
     skipped = len(recording.skips.keys() - recording.modules) + recording.unnamed_skipped
     errored = len(recording.errors) + len(recording.vague_errors) + recording.unnamed_errors
     reasons = Counter(map(attrgetter("text"), recording.skips.values()))
@@ -39,9 +39,9 @@ def _signs(recording: Recording, ran: int | None, skipped: int, errored: int) ->
     signs = []
     if ran == 0:
         counts = [f"{count:,} {word}" for count, word in ((skipped, "skipped"), (errored, "errored")) if count]
-        signs.append(f"ran nothing: {', '.join(counts) or 'it lists no test'}")
+        signs.append(f"ran nothing: {', '.join(counts)}" if counts else "ran nothing")
     elif ran and recording.mostly_errored(len(recording.ran) - len(recording.vague_errors)):
-        signs.append(f"mostly errored: {errored:,} errors, and only {ran:,} ran")
+        signs.append(f"mostly errored: {errored:,} of {errored + ran - len(recording.vague_errors):,} that it started")
     if recording.cut_short:
         signs.append(f"cut short: {recording.cut_short}")
     return signs

@@ -37,6 +37,8 @@ def split_id(test: str) -> tuple[str, str]:
             return spelling, name
         spelling, separator, _ = head.rpartition("." if "." in head else "/")
     name = test[len(spelling) + len(separator) :]
+    if name == spelling and separator == "::":  # some JUnit writers give the name as the class too
+        return split_id(name)
     if "@" in name:
         name = _without_group(name)
     if bracket >= 0 and not name.isascii():  # pytest escapes parameters, unless it is told not to

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from coverage_plan.results.ids import Container, container, function_of
 from coverage_plan.results.model import Status, Twin
+from coverage_plan.results.recording import Recording
 from coverage_plan.results.register import Register, whole_container
 from coverage_plan.results.twins import find_twins
 
@@ -17,8 +18,7 @@ class JobRuns:
     name: str
     ran: Sequence[int]  # sorted
     modules_listed: Collection[str]  # with any outcome
-    files_run: Collection[str]  # where the job does not name its tests
-    lists_runs: bool
+    recording: Recording  # without its ids
 
 
 def enclosing(path: str) -> Iterator[str]:
@@ -70,7 +70,9 @@ class Index:
             return {}
         listed_by = defaultdict(set)
         for job in jobs:
-            for folder in {path for module in job.modules_listed for path in enclosing(module.rpartition(".")[0])}:
+            whole = job.recording.modules_are_suites
+            suites = {module if whole else module.rpartition(".")[0] for module in job.modules_listed}
+            for folder in {path for suite in suites for path in enclosing(suite)}:
                 listed_by[folder].add(job.name)
         alone = {folder: min(names) for folder, names in listed_by.items() if len(names) == 1}
         topmost = sorted(folder for folder in alone if folder.rpartition(".")[0] not in alone)
@@ -105,7 +107,7 @@ class Index:
 
     @cached_property
     def _fully_listed(self) -> set[str]:
-        return {module for job in self._jobs if job.lists_runs for module in job.modules_listed}
+        return {module for job in self._jobs if job.recording.lists_runs for module in job.modules_listed}
 
     @cached_property
     def _functions_ran(self) -> set[str]:
@@ -121,7 +123,7 @@ class Index:
         found = defaultdict(list)
         for job in self._jobs:
             paths = self._paths_around(set(map(register.holders.__getitem__, job.ran)))
-            paths.update(path for file in job.files_run for path in register.paths_for(container(file)))
+            paths.update(path for file in job.recording.files_run for path in register.paths_for(container(file)))
             for path in paths:
                 found[path].append(job.name)
         return dict(found)

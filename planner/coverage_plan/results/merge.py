@@ -14,6 +14,8 @@ from coverage_plan.results.places import never_run_places
 from coverage_plan.results.recording import Reason, Recording
 from coverage_plan.results.register import Register
 
+_REASONS_FOR_A_JOB = 20  # one test may skip thousands of subtests, each in other words
+
 
 @dataclass(frozen=True)
 class _Outcomes:
@@ -37,11 +39,12 @@ class Merger:
 
     def add(self, job: Recording) -> None:
         self._modules |= job.modules
-        reasons = list(job.skips.values())
+        reasons = [*job.skips.values(), *(why for _, why in job.more_skips)]
+        skips = chain(job.skips, (test for test, _ in job.more_skips))
         if empty := {why for why in set(reasons) if why.text.startswith("got empty")}:
             self._empty_sets.update({test: why.text for test, why in job.skips.items() if why in empty})
-        ran, skipped, errored = map(self._place, (job.ran, job.skips, job.errors))
-        rest = replace(job, ran=[], skips={}, errors=set(), vague_errors=set())
+        ran, skipped, errored = map(self._place, (job.ran, skips, job.errors))
+        rest = replace(job, ran=[], skips={}, more_skips={}, errors=set(), vague_errors=set(), late_errors=set())
         self._jobs.append(_Outcomes(ran, skipped, reasons, errored, rest))
 
     def _place(self, tests: Iterable[str]) -> Sequence[int]:
@@ -56,7 +59,7 @@ class Merger:
         register = Register(spellings, self._modules, self._empty_sets, listed)
         number = register.number_of_spelling.__getitem__
         runs = [
-            JobRuns(name, array("I", sorted(map(number, job.ran))), modules, job.rest.files_run, job.rest.lists_runs)
+            JobRuns(name, array("I", sorted(map(number, job.ran))), modules, job.rest)
             for (name, job), modules in zip(jobs.items(), register.modules_listed, strict=True)
         ]
         index = Index(register, runs)
@@ -80,22 +83,28 @@ def _never_run(jobs: dict[str, _Outcomes], register: Register, index: Index) -> 
             for path in enclosing(register.path(register.holders[number])):
                 found = {**modules.get(path, {}), **found}
         test = register.shown(number)
-        by_job = tuple(found[name] for name in sorted(found))
+        by_job = tuple(skip for name in sorted(found) for skip in found[name])
         errored_in = tuple(sorted(errors[number] - found.keys()))
         yield NeverRun(test, "module" if is_module else "test", by_job, errored_in, is_cut(test))
 
 
 def _skips_and_errors(
     jobs: dict[str, _Outcomes], register: Register, ran: set[int]
-) -> tuple[dict[int, dict[str, Skip]], dict[int, set[str]]]:
+) -> tuple[dict[int, dict[str, tuple[Skip, ...]]], dict[int, set[str]]]:
     number_of = register.number_of_spelling.__getitem__
-    as_skip = cache(lambda name, why: Skip(name, *why))
-    skips: dict[int, dict[str, Skip]] = defaultdict(dict)
+    as_skips = cache(lambda name, why: (Skip(name, *why),))
+    skips: dict[int, dict[str, tuple[Skip, ...]]] = defaultdict(dict)
     errors: dict[int, set[str]] = defaultdict(set)
     for name, job in jobs.items():
         for number, why in zip(map(number_of, job.skipped), job.reasons, strict=True):
-            if number not in ran and (why.text or name not in skips[number]):
-                skips[number][name] = as_skip(name, why)
+            if number not in ran:
+                by_job, new = skips[number], as_skips(name, why)
+                by_job[name] = _distinct(by_job[name] + new) if name in by_job else new
         for number in set(map(number_of, job.errored)) - ran:
             errors[number].add(name)
     return skips, errors
+
+
+def _distinct(skips: tuple[Skip, ...]) -> tuple[Skip, ...]:
+    telling = [skip for skip in dict.fromkeys(skips) if skip.text or skip.requires]
+    return tuple(telling[:_REASONS_FOR_A_JOB]) or skips[:1]

@@ -24,8 +24,9 @@ def never_run_places(
                 spots[place.file, place.line][name] += [place] * place.tests
     for (file, line), by_job in spots.items():
         skipper = min(by_job)
-        # Skips of its own in that file may be the same tests, stopped by another guard.
-        others = (name for name in jobs if name not in by_job and lines[name][file] <= lines[skipper][file])
+        # Another job's skips elsewhere in that file may be the same tests, stopped by another guard.
+        alone = by_job[skipper][0].scope == "module"
+        others = (name for name in jobs if name not in by_job and (alone or lines[name][file] <= lines[skipper][file]))
         if not any(_went_past(jobs[name], jobs[skipper], file) for name in others):
             yield from _entries(f"{file}:{line}" if line else file, by_job)
 

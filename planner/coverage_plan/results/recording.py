@@ -10,6 +10,7 @@ from coverage_plan.results.model import Mark, Scope
 from gpu_probe.inputs import InputError
 
 _COLOURS = re.compile(r"(?:\x1b|#x1B|\\x1b|\ufffd)\[[0-9;]*[mK]")
+_MANY_ERRORS = 10
 _NO_REASON = {"Skipped", "<Skipped instance>"}  # what pytest writes when a test gives none
 
 
@@ -53,6 +54,7 @@ class Recording:
     name: str = ""  # where one file holds many jobs
     ran: list[str] = field(default_factory=list)
     skips: dict[str, Reason] = field(default_factory=dict)
+    more_skips: dict[tuple[str, Reason], None] = field(default_factory=dict)  # a test's other reasons, in order
     errors: set[str] = field(default_factory=set)  # before the test's body
     vague_errors: set[str] = field(default_factory=set)  # at a stage that the file does not give
     late_errors: set[str] = field(default_factory=set)  # in teardown: the body ran, unless the file says otherwise
@@ -64,6 +66,7 @@ class Recording:
     unnamed_errors: int = 0
     lists_runs: bool = True
     gives_every_place: bool = False  # `places` holds all of its skips, so elsewhere its tests ran
+    modules_are_suites: bool = False  # it names whole sets of tests, each as big as a folder
     cut_short: str = ""  # the sign of it
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -74,6 +77,8 @@ class Recording:
         known = self.skips.get(test)
         if known is None or not (known.text or known.requires) or (known.cut and why.text and not why.cut):
             self.skips[test] = why
+        elif why.requires != known.requires or not known.text.startswith(why.text):
+            self.more_skips[test, why] = None
         if module:
             self.modules.add(test)
 
@@ -93,18 +98,30 @@ class Recording:
 
     def settle(self) -> None:
         """Leave each test one outcome: ran beats skipped, which beats errored."""
-        ran = dict.fromkeys(self.ran)
-        ran.update(dict.fromkeys(sorted(self.late_errors - self.errors - self.skips.keys())))
-        self.vague_errors = {test for test in self.vague_errors if test not in ran}
-        # An error is usually an exception in the body, but not in a job where little else happened.
-        if self.mostly_errored(len(ran)):
+        self.ran += sorted(test for test in self.late_errors - self.errors if test not in self.skips)
+        ran = set(self.ran)
+        self.vague_errors -= ran
+        # Such an error is usually an exception in the body, but not where there are many and little else.
+        if len(self.vague_errors) >= _MANY_ERRORS and self.mostly_errored(len(ran)):
             self.errors |= self.vague_errors
             self.vague_errors = set()
-        ran.update(dict.fromkeys(sorted(self.vague_errors)))
-        self.ran = list(ran)
-        self.skips = {test: why for test, why in self.skips.items() if test not in ran}
+        ran |= self.vague_errors
+        self.ran += sorted(self.vague_errors)
+        if len(self.ran) > len(ran):
+            self.ran = list(dict.fromkeys(self.ran))
+        for test in ran.intersection(self.skips):
+            del self.skips[test]
         self.errors = {test for test in self.errors if test not in ran and test not in self.skips}
 
     def mostly_errored(self, ran: int) -> bool:
         """Whether errors outnumber the tests that ran without one."""
         return len(self.errors) + len(self.vague_errors) + self.unnamed_errors > ran + (self.unnamed_ran or 0)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """One long string passes between processes several times faster than a list of short ones."""
+        ran = "\0".join(self.ran)
+        return vars(self) | {"ran": ran} if ran.count("\0") == len(self.ran) - 1 else vars(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        ran = state["ran"]
+        vars(self).update(state, ran=ran.split("\0") if isinstance(ran, str) else ran)

@@ -6,6 +6,7 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import IO, cast
 
@@ -41,6 +42,9 @@ class Text:
         self.named = named  # the user gave this very file, so it is meant to hold results
         self.damage = ""  # why the bytes stopped early
         self._limit = limits.unpacked_limit(packed_bytes)
+        if (unpacked := _unpacked(stream)) is not stream:
+            _refuse_early(unpacked, self._limit)
+            stream.seek(0)
         blocks = self._decode(_unpacked(stream))
         first = next(blocks, "").lstrip("\ufeff")
         self.head = first[:_HEAD_CHARS]
@@ -102,6 +106,16 @@ class Text:
 
 def too_large(limit: int) -> InputError:
     return InputError(f"it unpacks to more than the limit of {limit // limits.MIB:,} MiB for a file of its size")
+
+
+def _refuse_early(unpacked: IO[bytes], limit: int) -> None:
+    """gzip does not say truly how much it holds, and counting that is far quicker than parsing it."""
+    total = 0
+    with suppress(*DAMAGE):
+        while block := unpacked.read(_BLOCK_BYTES):
+            total += len(block)
+            if total > limit:
+                raise too_large(limit)
 
 
 def _unpacked(stream: IO[bytes]) -> IO[bytes]:

@@ -19,13 +19,14 @@ from coverage_plan.results.text import Text
 LOG_DIALECTS: tuple[type[Dialect], ...] = (PytestLog, GtestLog, CtestLog, UnittestLog, JuliaLog)
 
 # Each looks at `text.head`, and gives None without reading on if the file is not of its kind.
-# Logs come last, because their first test may follow any amount of other output.
+# Logs are tried again last, because their first test may follow any amount of other output.
 READERS: tuple[Callable[[Text], list[Recording] | None], ...] = (
     read_junit,
     read_reportlog,
     read_json,
+    lambda text: read_log(text, LOG_DIALECTS) if is_log(text, LOG_DIALECTS) else None,
     read_table,
-    lambda text: None if is_log(text, LOG_DIALECTS) else read_id_list(text),
+    read_id_list,
     lambda text: read_log(text, LOG_DIALECTS),
 )
 

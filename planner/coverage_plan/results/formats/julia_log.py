@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from coverage_plan.results.formats.logs import Dialect
-from coverage_plan.results.recording import Place, Recording
+from coverage_plan.results.recording import Place, Reason, Recording
 
 _WORKER = re.compile(r"\s*From worker \d+:\s?")
 _MESSAGE = re.compile(r"([┌\[]) (?:Warning|Info): (.*)")
@@ -19,7 +19,8 @@ _LOAD_ERROR = re.compile(
 _ORDINARY_FAILURE = ("Some tests did not pass", "Test run finished with errors", "There was an error during testing")
 _FINISHED = re.compile(r" *Testing \S+ tests passed|ERROR: (?:LoadError: )?Package \S+ errored during testing(.*)")
 _BEGINS = r" *Testing Running tests\.\.\.| {5}Testing [A-Z]\w*$"
-_PROGRESS = re.compile(r"(\S.*?) +\(\d+\) +\| +[\d.]+ +\|")
+_PROGRESS = re.compile(r"(\S.*?) +\(\d+\) +[|│] +[\d.]+ +[|│]")
+_SETS_LEFT_OUT = re.compile(r"Skipping (?:the following )?tests: ([\w/\\-]+(?:, [\w/\\-]+)*)$")
 _TIME = re.compile(r"(?:(\d{1,6})m)?(\d{1,9}\.\d+)s$")
 
 
@@ -36,7 +37,9 @@ class JuliaLog(Dialect):
         self._columns: dict[int, str] = {}  # by where each ends, counted from the bar
         self._rows: list[tuple[int, str, Counter[str]]] = []
         self._totals: Counter[str] = Counter()
-        self._sets: list[str] = []
+        self._sets: dict[str, bool] = {}  # and whether anything in each ran
+        self._left_out: list[str] = []
+        self.tentative = True  # any Julia program prints warnings
         self._began = self._has_table = self._finished = self._failed_to_load = False
 
     def gives_way(self, line: str) -> bool:
@@ -60,7 +63,8 @@ class JuliaLog(Dialect):
         elif re.match(_BEGINS, line):
             self._began, self._finished = True, False
         elif not self._columns and (progress := _PROGRESS.match(line)):
-            self._sets.append(progress[1])
+            self._sets[progress[1]] = True
+        self.tentative = not (self._began or self._has_table or self._failed_to_load or self._sets)
 
     def _load_error(self, cause: str) -> None:
         if not cause.startswith(_ORDINARY_FAILURE) and not self._failed_to_load:
@@ -86,7 +90,9 @@ class JuliaLog(Dialect):
     def _note_skip(self, text: str, origin: re.Match[str] | None) -> None:
         if not _ABOUT_SKIPPING.search(text) or _NOT_ABOUT_TESTS.search(text):
             return
-        if origin:  # from the package's `test` folder down, as the rest differs between machines
+        if left_out := _SETS_LEFT_OUT.match(text):
+            self._left_out += left_out[1].split(", ")
+        elif origin:  # from the package's `test` folder down, as the rest differs between machines
             file = re.sub(r".*/(?=test/)", "", origin[1].replace("\\", "/"))
             self._places[Place(file, origin[2], text, scope="module")] = None
         else:
@@ -112,19 +118,19 @@ class JuliaLog(Dialect):
             if not parents:
                 self._totals += counts
             # Deeper sets are printed only when something in them failed, so jobs could not be compared by them.
-            if (counts["Pass"] or counts["Fail"]) and (len(parents) == 1 or len(rows) == 1):
-                self._sets.append(name)
+            if len(parents) == 1 or (len(rows) == 1 and name != "Overall"):
+                self._sets[name] = bool(counts["Pass"] or counts["Fail"])
             parents.append((depth, name))
 
     def close(self) -> None:
         job = self.job
         self._message_line("")
         self._end_table()
-        totals, sets = self._totals, list(dict.fromkeys(self._sets))
-        if not (self._began or self._has_table or self._failed_to_load or sets):  # some other Julia program's output
-            job.format = "" if job.format == self.format else job.format
-            return
-        job.ran += sets
+        totals, sets = self._totals, [name for name, ran in self._sets.items() if ran]
+        job.ran += [f"{name}::testset" for name in sets]
+        job.modules_are_suites = True
+        for name in self._left_out:
+            job.skip(name, Reason(), module=True)
         job.files_run |= {f"test/{name}.jl" for name in sets}
         job.places += self._places
         job.gives_every_place = True

@@ -8,6 +8,7 @@ from xml.parsers import expat
 
 from coverage_plan.results import limits
 from coverage_plan.results.formats.junit_cases import Case, Cases
+from coverage_plan.results.formats.junit_plain import lift_plain_cases
 from coverage_plan.results.recording import NotResults, Recording
 from coverage_plan.results.text import Text
 from gpu_probe.inputs import InputError
@@ -15,11 +16,15 @@ from gpu_probe.inputs import InputError
 _START = re.compile(r"(?:[^<\n]{0,200}\n){0,5}\s*(?=<[?!A-Za-z])")
 _JUNIT_TAG = re.compile(r"<(?:\w+:)?test(?:suites?|case)[\s/>]", re.IGNORECASE)
 _ROOT = re.compile(r"<([A-Za-z][\w:.-]*)[\s/>]")
-_OTHER_RUNNERS = {"TestRun": "TRX", "test-run": "NUnit", "assemblies": "xUnit.net", "Catch2TestRun": "Catch2"}
+_OTHER_RUNNERS = {
+    "TestRun": "TRX",
+    "test-run": "NUnit",
+    "test-results": "NUnit",
+    "assembly": "xUnit.net",
+    "assemblies": "xUnit.net",
+    "Catch2TestRun": "Catch2",
+}
 _CLOSED = re.compile(r"</(?:\w+:)?testsuites?\s*>|<testsuites?\b[^<>]*/>", re.IGNORECASE)
-
-# Nine results in ten are a plain pass, in just this shape. Lifting them out is several times faster than parsing them.
-_PLAIN_PASS = re.compile(r'<testcase classname="([^"]+" name="[^"]+)" time="[0-9.]*" ?/>')
 
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _REFERENCE = re.compile(
@@ -130,32 +135,13 @@ def _read_well_formed(pieces: Iterator[str], cases: Cases) -> Iterator[str] | No
         plain = plain and "<!" not in piece  # in a comment or CDATA, what looks like a case is none
         before = cases.checkpoint()
         try:
-            parser.feed(_lift_passes(piece, cases.recording) if plain else piece)
+            parser.feed(lift_plain_cases(piece, cases.recording) if plain else piece)
         except expat.ExpatError:
             cases.roll_back(before)
             return chain([piece], pieces)
     if not parser.close():
         cases.recording.cut_short = "the file ends before its XML does"
     return None
-
-
-def _lift_passes(piece: str, recording: Recording) -> str:
-    """Record the plain passes, and give back the XML without them."""
-    parts = _PLAIN_PASS.split(piece)
-    if len(parts) == 1:
-        return piece
-    ids = "\0".join(parts[1::2]).replace('" name="', "::")
-    if "&" in ids:
-        ids = ids.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
-        if ids.count("&") != ids.count("&amp;"):
-            return piece
-        ids = ids.replace("&amp;", "&")
-    tests = ids.split("\0")
-    holder, _, name = tests[0].partition("::")
-    if holder == name or len(tests) != len(parts) // 2:  # a writer that repeats the name as the class; a stray NUL
-        return piece
-    recording.ran += tests
-    return "".join(parts[::2])
 
 
 def _read_case_by_case(pieces: Iterator[str], cases: Cases) -> None:

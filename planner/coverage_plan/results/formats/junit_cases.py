@@ -15,7 +15,9 @@ _NOT_RUN_STATUS = {"notrun", "disabled", "skipped", "skip", "ignored", "pending"
 _EXPECTED_FAILURE = ("expected test failure", "xfail-marked test passes", "expected failure")
 _BEFORE_THE_BODY = ("failed on setup", "test setup failure")
 _CTEST_COULD_NOT_START = ("Unable to find executable", "Required Files Missing", "Fixture dependency failed")
-_SAYS_NOTHING = re.compile(r"|skip(ped)?|test skipped\.?|skipped test|pending|SKIP_[A-Z_]+(=\d+)?", re.IGNORECASE)
+_SAYS_NOTHING = re.compile(
+    r"|skip(ped)?|test (was )?skipped\.?|skipped test|pending|SKIP_[A-Z_]+(=\d+)?", re.IGNORECASE
+)
 _SOURCE_LINE = re.compile(r"\A\s*[^\s:]*(?::[\\/][^\n:]*)?\.\w+:\d+:?(?:\s+|\Z)")
 _GTEST_PLACE = re.compile(r"\A(?:[^\n]*\.\w+:\d+|unknown file)(?:\n|\Z)")
 _STACK_FRAME = re.compile(r"\n\s+at \S")
@@ -113,17 +115,19 @@ class Cases:
 
     def _record(self, test: str, case: Case) -> None:
         recording = self.recording
-        skipped = error = None
+        skipped, error = False, None
         for part in case.parts:
             if part[0] == "failure":
                 recording.ran.append(test)
                 return
             if part[0] == "skipped":
-                skipped = skipped or part
+                skipped = True
             elif part[0] == "error":
                 error = error or part
         if skipped:
-            self._record_skipped(test, skipped, case)
+            for part in case.parts:
+                if part[0] == "skipped":
+                    self._record_skipped(test, part, case)
         elif error:
             self._record_error(test, error[1].get("message", ""))
         elif _status(case) in _NOT_RUN_STATUS:

@@ -17,6 +17,7 @@ _ESCAPES = re.compile(
     r"|\x1b\(B|[\ufeff\0]"
 )
 _TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d"
+_BUILDKITE_TIME = re.compile(r"\x1b_bk;t=(\d{13})")
 _GH_COLUMNS = re.compile(rf"([^\t]+)\t[^\t]*\t(?={_TIME})")
 _STAMP = re.compile(
     rf"\[?({_TIME})(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d| UTC)?\]?(?: \d\d[OE][ +]| |$)"  # `00O` is GitLab's stream
@@ -27,7 +28,7 @@ _STOPPED = re.compile(
     r"##\[error\](?:The operation was canceled|The (?:job|action) .*(?:exceeded the maximum|has timed out)"
     r"|The runner has received a shutdown|Process completed with exit code (?:124|137|143)\b)"
     r"|ERROR: Job failed: execution took longer than|Build timed out|Timeout has been exceeded"
-    r"|# Received cancellation signal|slurmstepd: error: .* DUE TO TIME LIMIT"
+    r"|# Received cancellation signal| ?Exceeded maximum job timeout|slurmstepd: error: .* DUE TO TIME LIMIT"
 )
 
 
@@ -40,6 +41,7 @@ class Dialect(ABC):
     def __init__(self, job: Recording) -> None:
         self.job = job
         self.ended = False
+        self.tentative = False  # what it has seen may be no test run, so any other dialect's start comes first
 
     @abstractmethod
     def feed(self, line: str) -> None: ...
@@ -63,26 +65,31 @@ class _JobLog:
     def feed(self, line: str) -> None:
         if stamp := _STAMP.match(line):
             line = line[stamp.end() :]
-            self._last_time = stamp[1] or self._last_time
-            self._first_time = self._first_time or self._last_time
+            self.saw_time(stamp[1] or self._last_time)
         line = line.rstrip()
         if _STOPPED.match(line):
             self._stopped = line.removeprefix("##[error]")[:120]
         if self._run and (self._run.ended or self._run.gives_way(line)):
-            self._run.close()
-            self._run = None
-        if self._run is None:
+            self._close_run()
+        if line and (self._run is None or self._run.tentative):
             dialect = next((dialect for dialect in self._dialects if dialect.start.match(line)), None)
-            if dialect is None:
-                return
-            self._run = dialect(self._job)
-            self._job.format = self._job.format or dialect.format
-        self._run.feed(line)
+            if dialect and not isinstance(self._run, dialect):
+                self._run = dialect(self._job)
+        if self._run:
+            self._run.feed(line)
+
+    def saw_time(self, time: str) -> None:
+        self._first_time, self._last_time = self._first_time or time, time
+
+    def _close_run(self) -> None:
+        if self._run and not self._run.tentative:
+            self._run.close()
+            self._job.format = self._job.format or self._run.format
+        self._run = None
 
     def finish(self) -> Recording | None:
         job = self._job
-        if self._run:
-            self._run.close()
+        self._close_run()
         if self._stopped:
             job.cut_short = f'CI stopped the job ("{self._stopped}")'
         # A time limit applies to the whole job, not only to its tests.
@@ -92,6 +99,8 @@ class _JobLog:
 
 def _seconds_between(first: str, last: str) -> float:
     try:
+        if first.isdigit():
+            return (int(last) - int(first)) / 1000
         return (datetime.fromisoformat(last) - datetime.fromisoformat(first)).total_seconds()
     except ValueError:
         return 0
@@ -103,8 +112,8 @@ def read_log(text: Text, dialects: Sequence[type[Dialect]]) -> list[Recording]:
 
 
 def is_log(text: Text, dialects: Sequence[type[Dialect]]) -> bool:
-    """Whether a run starts near the top."""
-    return bool(_read_lines(text.head.split("\n"), dialects))
+    """Whether the top of the file already shows it."""
+    return bool(_GH_COLUMNS.match(text.head.replace("\ufeff", "")) or _read_lines(text.head.split("\n"), dialects))
 
 
 def _read_lines(lines: Iterable[str], dialects: Sequence[type[Dialect]]) -> list[Recording]:
@@ -113,6 +122,8 @@ def _read_lines(lines: Iterable[str], dialects: Sequence[type[Dialect]]) -> list
     for line in lines:
         line = line[:_LINE_CHARS]
         if not line.isprintable() or "^[" in line:
+            if milliseconds := _BUILDKITE_TIME.match(line):
+                log.saw_time(milliseconds[1])
             line = _ESCAPES.sub("", line)
             if columns := _GH_COLUMNS.match(line):
                 name, line = columns[1].strip(), line[columns.end() :]

@@ -30,7 +30,7 @@ _BANNER = re.compile(r"!{3,} (.+?) !{3,}$|(INTERNALERROR)>")
 _COLLECTED = re.compile(r"(?:collecting \.\.\. )?collected \d+ items?(?: / .*)?$")
 _TEST_LINE = re.compile(_FUNCTION)
 _AFTER_ID = re.compile(rf"(?: <- \S+)?(?: [\[(].*[\])](?= SUB))? ?({_WORD})(?![\w-])(.*)")
-_AFTER_PARAMETERS = re.compile(rf"\](?:@\S+)?(?=$| <- | {_WORD}(?:$|[ (\[])| [\[(].* SUB)")
+_AFTER_PARAMETERS = re.compile(rf"\](?:@\S+)?(?=$| <- | {_WORD}(?:$| ?\(| *\[| +\d)| [\[(].* SUB)")
 _LONE_VERDICT = re.compile(rf"(?:^|(?<![ A-Z_]))({_WORD})((?: \(.*)?| +{_PROGRESS})$")
 _WORKER_LINE = re.compile(
     rf"\[gw\d+\](?: {_PROGRESS}| +[\d.]+\w+)? (?:[\[(].*[\])] )?({_WORD})(?:\S.*?)? ({_FUNCTION}.*)"
@@ -65,6 +65,7 @@ class PytestLog(Dialect):
         self._continues: list[str] | None = None
         self._dots_file = ""
         self._files_run: set[str] = set()
+        self._files_named: set[str] = set()
         self._totals: Counter[str] | None = None
         self._named: Counter[str] = Counter()
         self._modules_skipped = 0
@@ -116,9 +117,8 @@ class PytestLog(Dialect):
         elif line.startswith("SKIP") and (_FOLDED.match(line) or _SUMMARY_LINE.match(line)):  # pasted without its title
             self._read = self._summary_line
             self._read(line)
-        elif self._waiting:
-            if verdict := _LONE_VERDICT.search(line[-2000:]):
-                self._verdict(self._waiting, verdict[1], verdict[2])
+        elif self._waiting and (verdict := _LONE_VERDICT.search(line[-2000:])):
+            self._verdict(self._waiting, verdict[1], verdict[2])
         elif _COLLECTED.match(line):
             self._modules_skipped = sum(int(n[:9]) for n in re.findall(r"(\d+) skipped", line))
         elif dots := _DOTS.match(line):
@@ -133,13 +133,13 @@ class PytestLog(Dialect):
             # An id may hold `] PASSED`, and so may a reason; the id is the first whose brackets pair up.
             paired = (at for at in ends if line.count("[", end, at) <= line.count("]", end, at))
             end = next(paired, ends[0] if ends else line.find("] ", end) + 1 or len(line))
-        self._verbose = True
         self._waiting = line[:end]
-        if verdict := _AFTER_ID.match(line, end):
+        if verdict := _AFTER_ID.match(line, end) or _LONE_VERDICT.search(line, end):
             self._verdict(line[:end], verdict[1], verdict[2])
 
     def _verdict(self, test: str, word: str, rest: str) -> None:
         self._verbose = True
+        self._files_named.add(test.partition("::")[0].replace("\\", "/"))
         if not word.startswith("SUB"):
             self._waiting = ""
         if word in ("SKIPPED", "XFAIL"):
@@ -240,7 +240,7 @@ class PytestLog(Dialect):
 
     def _close_verbose(self, places: list[Place]) -> None:
         job = self.job
-        files = {test.partition("::")[0].replace("\\", "/") for test in (*job.ran, *(p.test for p in self._printed))}
+        files = self._files_named
         # Skipped modules come first in the summary, and have no line of their own above it.
         surplus = sum(place.tests for place in places) - len(self._printed)
         while places and surplus > 0 and not any(_same_file(places[0].file, file) for file in files):
@@ -251,8 +251,8 @@ class PytestLog(Dialect):
             job.notes.append(f"skipped modules that it does not name: {self._modules_skipped:,} (add -rs)")
         for test, why in join_reasons(self._printed, places):
             job.skip(test, why)
-        if vague := sum(printed.counts and not job.skips[printed.test].text for printed in self._printed):
-            job.notes.append(f"skips that the log ties to no reason: {vague:,} (--junitxml would give them)")
+        if vague := sum(not job.skips[printed.test].text for printed in self._printed if printed.counts):
+            job.notes.append(f"skips with no reason in the log: {vague:,} (--junitxml would give any)")
 
     def _skip_module(self, place: Place) -> None:
         if place.tests == 1 and re.search(r"(^|/)test[^/]*$|_tests?\.py$", place.file):

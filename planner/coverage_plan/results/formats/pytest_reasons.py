@@ -4,9 +4,11 @@ The summary lists each place in the order of its first skip, with a count. A rea
 that order and the counts agree.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from coverage_plan.results.ids import function_of
@@ -26,7 +28,6 @@ class Printed(NamedTuple):
 class _Group:
     line: str
     text: str
-    squeezed: str
     left: int
     user: str = ""  # the last test that took it
 
@@ -35,17 +36,15 @@ def join_reasons(printed: Sequence[Printed], places: Sequence[Place]) -> Iterato
     groups: dict[str, list[_Group]] = defaultdict(list)
     files = {_file(skip.test) for skip in printed}
     for place in places:
-        groups[_listed_file(place.file, files)].append(
-            _Group(place.line, place.text, _squeezed(place.text), place.tests)
-        )
+        groups[_listed_file(place.file, files)].append(_Group(place.line, place.text, place.tests))
     by_file = defaultdict(list)
     for skip in printed:
         by_file[_file(skip.test)].append(skip)
-    everywhere = _Beginnings(places)
+    texts = sorted({place.text for place in places}, key=lambda text: (_squeezed(text), text))
     for file, skips in by_file.items():
         found = _by_function(skips, groups[file]) or _by_order(skips, groups[file], groups[""])
         for skip in skips:
-            whole = found.get(skip, everywhere.only_text(skip))
+            whole = found[skip] if skip in found else _only_text(skip, texts)
             if skip.counts:
                 yield skip.test, reason(skip.text, skip.cut and bool(skip.text)) if whole is None else reason(whole)
 
@@ -62,28 +61,24 @@ def _listed_file(file: str, files: set[str]) -> str:
     return tail
 
 
+@lru_cache(maxsize=1 << 14)
 def _squeezed(text: str) -> str:
     """Without white space, which wrapping changes."""
     return "".join(reason(text).text.split())
 
 
-def _fits(skip: Printed, squeezed: str) -> bool:
-    return squeezed.startswith(_squeezed(skip.text)) if skip.cut else squeezed == _squeezed(skip.text)
+def _fits(skip: Printed, text: str) -> bool:
+    printed = _squeezed(skip.text)
+    if skip.cut:
+        return _squeezed(text).startswith(printed)
+    return printed in (_squeezed(text), _squeezed(text.partition("\n")[0]))  # -v stops at a line end, with no "..."
 
 
-class _Beginnings:
-    def __init__(self, places: Sequence[Place]) -> None:
-        self._texts = {_squeezed(place.text): place.text for place in places}
-        self._known: dict[tuple[str, bool], str | None] = {}
-
-    def only_text(self, skip: Printed) -> str | None:
-        """The one reason in the whole summary that begins as this one does."""
-        if not skip.cut:
-            return self._texts.get(_squeezed(skip.text))
-        if (key := (skip.text, skip.cut)) not in self._known:
-            texts = [text for squeezed, text in self._texts.items() if _fits(skip, squeezed)]
-            self._known[key] = texts[0] if len(texts) == 1 else None
-        return self._known[key]
+def _only_text(skip: Printed, texts: Sequence[str]) -> str | None:
+    """The one reason in the whole summary that begins as this one does. `texts` are sorted without white space."""
+    start = bisect_left(texts, _squeezed(skip.text), key=_squeezed)
+    fitting = [text for text in texts[start : start + 2] if _fits(skip, text)]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _by_function(skips: list[Printed], groups: list[_Group]) -> dict[Printed, str]:
@@ -94,14 +89,14 @@ def _by_function(skips: list[Printed], groups: list[_Group]) -> dict[Printed, st
     for group in groups:
         lines[group.line].append(group)
     if len({group.text for group in groups}) == 1 and sum(group.left for group in groups) == len(skips):
-        return {skip: groups[0].text for skip in skips if _fits(skip, groups[0].squeezed)}
+        return {skip: groups[0].text for skip in skips if _fits(skip, groups[0].text)}
     if [len(own) for own in functions.values()] != [sum(group.left for group in own) for own in lines.values()]:
         return {}
     found = {}
     for own, at_line in zip(functions.values(), lines.values(), strict=True):
         for position, skip in enumerate(own):
             options = [at_line[position]] if len(own) == len(at_line) else at_line if position else at_line[:1]
-            fitting = [group for group in options if _fits(skip, group.squeezed)]
+            fitting = [group for group in options if _fits(skip, group.text)]
             if not fitting:
                 return {}
             if len(fitting) == 1:
@@ -115,14 +110,14 @@ def _by_order(skips: list[Printed], groups: list[_Group], helpers: list[_Group])
     doubted: set[_Group] = set()
     for skip in skips:
         groups = [group for group in groups if group.left]
-        fitting = [group for group in groups if _fits(skip, group.squeezed)]
+        fitting = [group for group in groups if _fits(skip, group.text)]
         if not fitting:
             continue
         options = [group for group in fitting if group.user] + [group for group in fitting if not group.user][:1]
         own = [group for group in options if _continues(group, skip)]
         if len(own) == 1 and not any(other.line == own[0].line for other in options if other is not own[0]):
             options = own
-        from_helper = skip.cut and any(_fits(skip, group.squeezed) for group in helpers)
+        from_helper = skip.cut and any(_fits(skip, group.text) for group in helpers)
         if not skip.text or from_helper or len({group.text for group in options}) > 1:
             # Whichever it took, the counts of these can no longer be trusted.
             doubted.update(fitting if from_helper else options)
