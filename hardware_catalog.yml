@@ -1282,33 +1282,33 @@ rules:
 
 # The CUDA version that each driver branch serves, and the first driver of the branch to ship with a toolkit.
 drivers:
-  - {branch: 450, cuda: "11.0", sources: [r450-notes]}
-  - {branch: 460, cuda: "11.2", sources: [r460-notes]}
-  - {branch: 470, cuda: "11.4", sources: [recalled], note: The last for Kepler}
-  - {branch: 515, cuda: "11.7", linux: "515.43.04", sources: [cuda-notes]}
-  - {branch: 520, cuda: "11.8", linux: "520.61.05", windows: "520.06", sources: [cuda-notes]}
-  - {branch: 525, cuda: "12.0", linux: "525.60.13", windows: "527.41", sources: [cuda-notes],
+  - {branch: "450", cuda: "11.0", sources: [r450-notes]}
+  - {branch: "460", cuda: "11.2", sources: [r460-notes]}
+  - {branch: "470", cuda: "11.4", sources: [recalled], note: The last for Kepler}
+  - {branch: "515", cuda: "11.7", linux: "515.43.04", sources: [cuda-notes]}
+  - {branch: "520", cuda: "11.8", linux: "520.61.05", windows: "520.06", sources: [cuda-notes]}
+  - {branch: "525", cuda: "12.0", linux: "525.60.13", windows: "527.41", sources: [cuda-notes],
       note: The least for any CUDA 12 build}
-  - {branch: 530, cuda: "12.1", linux: "530.30.02", windows: "531.14", sources: [cuda-notes]}
-  - {branch: 535, cuda: "12.2", linux: "535.54.03", windows: "536.25", kind: long-term, end_of_life: 2026-06,
+  - {branch: "530", cuda: "12.1", linux: "530.30.02", windows: "531.14", sources: [cuda-notes]}
+  - {branch: "535", cuda: "12.2", linux: "535.54.03", windows: "536.25", kind: long-term, end_of_life: 2026-06,
       sources: [cuda-notes, drivers-615]}
-  - {branch: 545, cuda: "12.3", linux: "545.23.06", windows: "545.84", sources: [cuda-notes]}
-  - {branch: 550, cuda: "12.4", linux: "550.54.14", windows: "551.61", sources: [cuda-notes]}
-  - {branch: 555, cuda: "12.5", linux: "555.42.02", windows: "555.85", sources: [cuda-notes]}
-  - {branch: 560, cuda: "12.6", linux: "560.28.03", windows: "560.76", sources: [cuda-notes]}
-  - {branch: 565, cuda: "12.7", sources: [recalled], note: There was no 12.7 toolkit}
-  - {branch: 570, cuda: "12.8", linux: "570.26", windows: "570.65", sources: [cuda-notes, hgx-b200],
+  - {branch: "545", cuda: "12.3", linux: "545.23.06", windows: "545.84", sources: [cuda-notes]}
+  - {branch: "550", cuda: "12.4", linux: "550.54.14", windows: "551.61", sources: [cuda-notes]}
+  - {branch: "555", cuda: "12.5", linux: "555.42.02", windows: "555.85", sources: [cuda-notes]}
+  - {branch: "560", cuda: "12.6", linux: "560.28.03", windows: "560.76", sources: [cuda-notes]}
+  - {branch: "565", cuda: "12.7", sources: [recalled], note: There was no 12.7 toolkit}
+  - {branch: "570", cuda: "12.8", linux: "570.26", windows: "570.65", sources: [cuda-notes, hgx-b200],
       note: The first for Blackwell; HGX B200 takes 570.133.20}
-  - {branch: 575, cuda: "12.9", linux: "575.51.03", windows: "576.02", sources: [cuda-notes, arch-matrix]}
-  - {branch: 580, cuda: "13.0", linux: "580.65.06", kind: long-term, end_of_life: 2028-06,
+  - {branch: "575", cuda: "12.9", linux: "575.51.03", windows: "576.02", sources: [cuda-notes, arch-matrix]}
+  - {branch: "580", cuda: "13.0", linux: "580.65.06", kind: long-term, end_of_life: 2028-06,
       sources: [cuda-notes, arch-matrix, drivers-620],
       note: The last for Maxwell to Volta; the least for any CUDA 13 build}
-  - {branch: 590, cuda: "13.1", linux: "590.44.01", sources: [cuda-notes, exporter]}
-  - {branch: 595, cuda: "13.2", kind: production, end_of_life: 2027-03, sources: [exporter, k8s-infra, drivers-620],
-      note: Enough for PRM counters; sources differ on 590}
-  - {branch: 610, cuda: "13.3", kind: new-feature, end_of_life: 2026-08, sources: [exporter, drivers-615]}
-  - {branch: 615, cuda: "13.4", sources: [secondhand]}
-  - {branch: 620, cuda: "13.5", kind: long-term, end_of_life: 2029-09, sources: [secondhand, drivers-620],
+  - {branch: "590", cuda: "13.1", linux: "590.44.01", sources: [cuda-notes, exporter]}
+  - {branch: "595", cuda: "13.2", kind: production, end_of_life: 2027-03,
+      sources: [exporter, k8s-infra, drivers-620], note: Enough for PRM counters; sources differ on 590}
+  - {branch: "610", cuda: "13.3", kind: new-feature, end_of_life: 2026-08, sources: [exporter, drivers-615]}
+  - {branch: "615", cuda: "13.4", sources: [secondhand]}
+  - {branch: "620", cuda: "13.5", kind: long-term, end_of_life: 2029-09, sources: [secondhand, drivers-620],
       note: A single second-hand report pairs it with 13.5}
 
 # A plan proposes only versions that exist. Toolkits up to 13.1 are in NVIDIA's release notes; later ones follow the

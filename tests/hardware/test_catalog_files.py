@@ -116,6 +116,11 @@ def test_a_catalog_as_windows_saves_it(tmp_path, encoding):
     assert load_catalog(str(path)).offers[0].cost.monthly == 63
 
 
+def test_keys_left_blank(offers_of):
+    offer = offers_of(TWO_L4.replace("63", "unknown\n    note:\n    as_of:\n    locked:"))["two-l4"]
+    assert (offer.cost.monthly, offer.note, offer.locked) == (None, "", ())
+
+
 def test_anchors_can_be_kept_under_an_x_key(offers_of):
     text = "x-base: &base {gpu_count: 4}\noffers: [{name: a, monthly_cost: .5, capabilities: {<<: *base, ecc: yes}}]"
     assert (offers_of(text)["a"].capabilities["gpu_count"], offers_of(text)["a"].cost.monthly) == (4, 0.5)

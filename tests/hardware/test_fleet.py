@@ -44,6 +44,7 @@ def test_every_key_of_a_fleet_entry(write):
         ("gpu_model: NVIDIA GeForce RTX 4090", {"vgpu": False, "compute_capability": "8.9"}),
         ("gpu_model: RTX 4090 Laptop", {"gpu_memory_gb": None}),
         ("gpu_model: L4, compute_capability: 9.0", {"mig": None}),
+        ("gpu_model: H200, gpu_count: 2, identical_gpus: false", {"compute_capability": None, "mig": None}),
         ("gpu_model: L4, mig: true", {"mig": True}),
         ("gpu_model: Orin", {"tegra": True, "dla": None, "gpu_memory_gb": None}),
         ("gpu_model: B200, os: linux", {"prm_counters": None}),

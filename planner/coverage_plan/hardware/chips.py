@@ -24,7 +24,10 @@ def product_name(written: str) -> str:
 
 def chip_facts(stated: Capabilities, gpus: Iterable[GpuEntry]) -> dict[str, Value]:
     """The facts on which every product of the stated model agrees."""
-    products = [gpu for gpu in gpus if _could_be(stated, gpu)] if stated.get("gpu_count") != 0 else []
+    count = stated.get("gpu_count")
+    if count == 0 or (count != 1 and stated.get("identical_gpus") is False):  # the model would not speak for them all
+        return {}
+    products = [gpu for gpu in gpus if _could_be(stated, gpu)]
     is_slice = stated.get("mig_enabled") or stated.get("vgpu_guest")
     facts: dict[str, Value] = {}
     for name in _CHIP_FACTS + _ONLY_ABSENCE + (() if is_slice else _WHOLE_GPU_FACTS):

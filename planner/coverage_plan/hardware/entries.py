@@ -17,6 +17,7 @@ _OPTION_NAMES = tuple(name for name, declared in CAPABILITIES.items() if declare
 _LIST_KEYS = ("jobs", "locked", "hosts", "recalled", "secondhand")
 _AMOUNT_ENDINGS = ("_cost", "_price", "_minutes", "_seconds", "_months", "_per_month", "_percent", "_days", "power_w")
 _FREE_FORM_KEYS = ("capabilities", "discounts", "sources", "unconfirmed")
+_TEXT_KEYS = ("note", "as_of", "region")
 _WORD_KEYS = ("host", "price_status", "usage", "gpu", "link", "format")
 
 
@@ -36,6 +37,8 @@ def _tidied(document: Document, value: Any, keys: Keys) -> Any:
         return [_tidied(document, item, (*keys, index)) for index, item in enumerate(value)]
     if isinstance(value, dict) and key not in _FREE_FORM_KEYS:
         return {name: _tidied(document, item, (*keys, name)) for name, item in value.items()}
+    if value is None and key in (*_LIST_KEYS, *_TEXT_KEYS):
+        return "" if key in _TEXT_KEYS else []
     if not isinstance(value, str):
         return value
     if key.endswith(_AMOUNT_ENDINGS):

@@ -67,11 +67,14 @@ def overlay_from_feed(
     if not listed:
         raise InputError(f"none of its instance types is an offer of {provider or 'the catalog'}", source)
     offers, notes = [], []
-    for name, (offer, prices) in listed.items():
-        if reason := _why_not(offer, prices, region):
+    for name, (offer, every_price) in listed.items():
+        has_gpus = offer.gpu or offer.capabilities.get("gpu_count")
+        in_region = [each for each in every_price if region is None or each.region.lower() == region.lower()]
+        prices = [each for each in in_region if not has_gpus or each.accelerators != 0]
+        if reason := _why_not(offer, in_region, prices, region):
             notes.append(f"{name}: left as it is, since {reason}")
             continue
-        best = min([each for each in prices if each.region.lower() == (region or offer.region).lower()] or prices)
+        best = min([each for each in prices if each.region.lower() == offer.region.lower()] or prices)
         offers.append(_refreshed(name, best, day))
         if offer.region and best.region and offer.region != best.region and region is None:
             notes.append(f"{name}: no price for {offer.region}, so this is the cheapest region's ({best.region})")
@@ -81,16 +84,14 @@ def overlay_from_feed(
     return Overlay(_as_yaml(f"Prices from {source}", offers), tuple(notes))
 
 
-def _why_not(offer: OfferEntry, prices: Sequence[FeedPrice], region: str | None) -> str:
+def _why_not(offer: OfferEntry, in_region: Sequence[FeedPrice], whole: Sequence[FeedPrice], region: str | None) -> str:
     if offer.price_status == "quote":
         return "its price is your own quote"
     if offer.purchase_price is not None or offer.capabilities.get("os") == "windows":
         return "the feed prices only Linux rentals"
-    if not any(region is None or each.region.lower() == region.lower() for each in prices):
+    if not in_region:
         return f"the feed has no price for it{f' in {region}' if region else ''}"
-    if (offer.gpu or offer.capabilities.get("gpu_count")) and any(each.accelerators == 0 for each in prices):
-        return "the feed prices its host apart from its GPUs"
-    return ""
+    return "" if whole else "the feed prices its host apart from its GPUs"
 
 
 def _refreshed(name: str, found: FeedPrice, day: date) -> dict[str, object]:
