@@ -40,7 +40,7 @@ class Options:
     trials: Mapping[str, Results] = field(default_factory=dict)  # by offer
     previous: Plan | None = None
     frontier_points: int | None = None
-    solver_seconds: float = 4
+    solver_seconds: float = 7
     date: datetime.date | None = None
 
 

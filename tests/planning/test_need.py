@@ -26,7 +26,7 @@ def test_source_uncovers_hidden_guards(review):
     assert set(review.plan().verdicts.values()) == {"buy"}
     plan = review.plan("--source", review.folder / "src")
     assert [plan.verdicts[test] for test in TESTS] == ["buy", "no_offer", "maybe"]
-    assert "test_kernels.py:9" in [each["where"] for each in plan.test("test_second_guard")["evidence"]]
+    assert "test_kernels.py:10" in [each["where"] for each in plan.test("test_second_guard")["evidence"]]
 
 
 def test_source_turns_a_bare_list_into_a_plan(review):

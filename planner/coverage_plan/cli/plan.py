@@ -88,7 +88,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--fractional", action="store_true", help="allow fractions of a GPU")
     add("--trial", metavar="OFFER=PATH", action="append", default=[], help="results from a trial run on an offer")
     add("--frontier", metavar="N", type=int, help="points on the cost and coverage curve (default: 20)")
-    add("--solver-seconds", metavar="S", type=amount, help="the longest that one solver call may take (default: 4)")
+    add("--solver-seconds", metavar="S", type=amount, help="the longest that one solver call may take (default: 7)")
 
     add = parser.add_argument_group("output").add_argument
     add("--format", choices=FORMATS, type=str.lower, help="default: by the suffix of --output, else table")

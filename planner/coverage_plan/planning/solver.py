@@ -16,6 +16,23 @@ from coverage_plan.planning.reach import members
 Demand = Mapping[int, float]
 
 _TOLERANCE = 1e-6
+_MOST_CENTS_AT_ONCE = 200_000  # beyond it, a cent's share of one test would be too near the solver's tolerance
+# A greedy start is given, so the solver's time is better spent on the proof than on finding sets.
+_HIGHS_OPTIONS = {
+    "output_flag": False,
+    "threads": 1,
+    "mip_rel_gap": 0.0,
+    "mip_abs_gap": 1e-7,
+    "mip_heuristic_effort": 0.0,
+    "mip_heuristic_run_feasibility_jump": False,
+    "mip_heuristic_run_rens": False,
+    "mip_heuristic_run_rins": False,
+    "mip_heuristic_run_root_reduced_cost": False,
+    "mip_pscost_minreliable": 0,
+    "mip_allow_restart": False,
+    "mip_detect_symmetry": False,
+    "mip_allow_cut_separation_at_nodes": False,
+}
 
 
 @dataclass(frozen=True)
@@ -71,9 +88,11 @@ class Covering:
         model = _Model(affordable, self._cents, self._seconds)
         model.limit_cost(room)
         weights = model.add_demand(demand)
-        offers, value_gap = model.most(weights, self._greedy(room))
-        if value_gap:
-            return self._choice(offers, value_gap)
+        # With whole weights, one solve does both: all the money that can be spent is worth less than one test.
+        at_once = room <= _MOST_CENTS_AT_ONCE and all(weight.is_integer() for weight in demand.values())
+        offers, gap = model.most(weights, self._greedy(room), per_cent=1 / (room + 1) if at_once else 0)
+        if gap or at_once:
+            return self._choice(offers, gap)
         model.require(weights, covered(demand, offers))
         cheaper, cost_gap = model.cheapest(offers)
         return self._choice(cheaper if _is_as_good(demand, cheaper, offers) else offers, cost_gap)
@@ -147,8 +166,7 @@ class _Model:
 
         self._highspy: Any = highspy
         self._highs = highs = self._highspy.Highs()
-        options = {"output_flag": False, "threads": 1, "time_limit": float(seconds), "mip_rel_gap": 0.0}
-        for name, value in options.items():
+        for name, value in {**_HIGHS_OPTIONS, "time_limit": float(seconds)}.items():
             highs.setOptionValue(name, value)
         self._columns = {offer: column for column, offer in enumerate(offers)}
         self._costs = {column: float(cents[offer]) for offer, column in self._columns.items()}
@@ -178,10 +196,13 @@ class _Model:
 
     def limit_cost(self, cents: int) -> None:
         self._add_row(self._costs, -math.inf, cents + 0.25)
+        self._highs.setOptionValue("presolve", "off")  # with a budget, it takes longer than it saves
 
-    def most(self, weights: Mapping[int, float], start: int) -> tuple[int, float]:
-        unit = min(weights.values())
-        return self._minimise({column: -weight / unit for column, weight in weights.items()}, start)
+    def most(self, weights: Mapping[int, float], start: int, per_cent: float = 0) -> tuple[int, float]:
+        """The most weight, less `per_cent` for each cent spent."""
+        unit = 1 if per_cent else min(weights.values())
+        spending = {column: cents * per_cent for column, cents in self._costs.items()}
+        return self._minimise(spending | {column: -weight / unit for column, weight in weights.items()}, start)
 
     def cheapest(self, start: int) -> tuple[int, float]:
         return self._minimise(self._costs, start)
