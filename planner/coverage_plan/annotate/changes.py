@@ -1,0 +1,130 @@
+"""Which comments to add, update and remove."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from coverage_plan.annotate import wording
+from coverage_plan.annotate.edits import Change, Edit
+from coverage_plan.annotate.evidence import Evidence, Findings, is_unsound, without_parameters
+from coverage_plan.annotate.pyfile import MODULE, Comment, PythonFile, Unusable, files_with_comments
+from coverage_plan.needs import Rules
+from coverage_plan.planning.need import Need, needs_of
+from coverage_plan.results.model import Results
+from coverage_plan.source import SourceTree
+from gpu_probe.inputs import InputError
+
+
+@dataclass(frozen=True)
+class Annotations:
+    edits: tuple[Edit, ...]  # by path
+    warnings: tuple[str, ...]
+
+
+def plan_annotations(results: Results, source: str | Path, rules: Rules | None = None) -> Annotations:
+    """The edits that bring the comments below `source` up to date. Nothing is written."""
+    tree = SourceTree(source)
+    evidence = Evidence(results, tree)
+    if evidence.not_found and not evidence.knows_any_test():
+        raise InputError(f"holds none of the tests in the results, such as {evidence.not_found[0]}", source)
+    files, warnings = _open_files(Path(source).resolve(), evidence)
+    evidence.look_for_runs({name for file in files for name in _names_to_look_for(file, evidence)})
+    judge = _Judge(results, evidence, needs_of(results, rules=rules, source=tree))
+    edits = []
+    for file in files:
+        try:
+            edits += judge.edits(file)
+        except Unusable as error:
+            warnings.append(f"{file.path}: left as it is: {error}")
+    return Annotations(tuple(edits), (*tree.warnings, *warnings, *_gaps(results, evidence, judge.held_back)))
+
+
+def _open_files(root: Path, evidence: Evidence) -> tuple[list[PythonFile], list[str]]:
+    files, warnings = [], []
+    for path in sorted({*files_with_comments(root), *(path for path, _ in evidence.findings)}):
+        try:
+            if not path.is_relative_to(root):
+                raise Unusable("it is outside --source")
+            files.append(PythonFile(path))
+        except Unusable as error:
+            warnings.append(f"{path}: left as it is: {error}")
+    return files, warnings
+
+
+def _names_to_look_for(file: PythonFile, evidence: Evidence) -> Iterator[str]:
+    yield file.path.parent.name if file.path.stem in ("__init__", "conftest") else file.path.stem
+    commented = {comment.owner for comment in file.comments}
+    for line, definition in file.definitions.items():
+        if line in commented or (file.path, line) in evidence.findings:
+            yield definition.name
+
+
+def _gaps(results: Results, evidence: Evidence, held_back: int) -> Iterator[str]:
+    if evidence.not_found:
+        yield f"never-run tests not found in --source: {len(evidence.not_found)}, such as {evidence.not_found[0]}"
+    if held_back:
+        for job in filter(is_unsound, results.jobs):
+            yield f"job {job.name} is incomplete: {'; '.join(job.problems) or 'it was cut short'}"
+        yield f"comments held back, since an incomplete job might have run their tests: {held_back}"
+
+
+class _Judge:
+    def __init__(self, results: Results, evidence: Evidence, needs: Mapping[str, Need]) -> None:
+        self._index, self._evidence, self._needs = results.index, evidence, needs
+        self._runs_are_listed = any(job.lists_runs for job in results.jobs)
+        self.held_back = 0
+
+    def edits(self, file: PythonFile) -> list[Edit]:
+        """One edit, or none if the file is up to date."""
+        current: dict[int, Comment] = {}
+        for comment in file.comments:
+            if comment.owner in file.definitions:
+                current[comment.owner] = comment
+        # The others are doubles, or were left behind by a test that moved.
+        changes = [Change("remove", each.line, each.text) for each in file.comments if each not in current.values()]
+        added = {}
+        for owner, definition in file.definitions.items():
+            old = current.get(owner)
+            findings = self._evidence.findings.get((file.path, owner), Findings())
+            wanted = self._wanted(findings, owner, old.text if old else None)
+            if wanted is None:
+                changes += [Change("remove", old.line, old.text)] if old else []
+            elif old is None or old.text != file.spelling(wanted):
+                added[owner] = file.spelling(wanted)
+                changes.append(Change("update" if old else "add", old.line if old else definition.first_line, wanted))
+        if not changes:
+            return []
+        new = file.edited({change.line for change in changes if change.kind != "add"}, added)
+        return [Edit(file.path, file.data, new, tuple(sorted(changes, key=lambda change: change.line)))]
+
+    def _wanted(self, findings: Findings, owner: int, old: str | None) -> str | None:
+        disproved = bool(old and findings.ran and wording.says_nothing_runs(old))
+        is_group = any(test.scope == "module" for test in findings.never_run)
+        if not findings.never_run or (is_group and findings.ran):
+            return None if disproved or findings.ran_in_sound_job or findings.lists_tests else old
+        causes = (wording.cause_of(test, self._needs[test.test]) for test in findings.never_run)
+        new = wording.comment(self._extent(findings, owner, is_group), causes)
+        if disproved or all(map(self._evidence.is_sure, findings.never_run)):
+            return new
+        self.held_back += new != old
+        return old
+
+    def _extent(self, findings: Findings, owner: int, is_group: bool) -> str:
+        tests = [test.test for test in findings.never_run]
+        if is_group:
+            return wording.WHOLE_MODULE if owner == MODULE else wording.WHOLE_CLASS
+        if any(without_parameters(test) in findings.ran or self._index.any_parameter_ran(test) for test in tests):
+            return wording.SOME_PARAMETERS
+        if findings.ran:
+            classes = set(map(_class_of, tests))
+            is_inherited = classes.isdisjoint(map(_class_of, findings.ran)) and "" not in classes
+            return wording.for_classes(classes) if is_inherited else wording.SOME_VARIANTS
+        if not self._runs_are_listed and any("[" in test for test in tests):
+            return wording.SOME_OR_ALL_PARAMETERS
+        return wording.WHOLE_TEST
+
+
+def _class_of(test: str) -> str:
+    match = re.search(r"(?:::|\.)(?!py::)(\w+)(?:::|\.)\w+$", without_parameters(test))
+    return match[1] if match else ""

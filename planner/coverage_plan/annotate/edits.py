@@ -1,0 +1,60 @@
+"""A checked change to one file: shown as a diff, or written."""
+
+import contextlib
+import difflib
+import io
+import os
+import stat
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from gpu_probe.inputs import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    kind: Literal["add", "update", "remove"]
+    line: int  # in the file as it is now
+    comment: str
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    path: Path
+    old: bytes
+    new: bytes
+    changes: tuple[Change, ...]
+
+    def diff(self, name: str) -> bytes:
+        """A unified diff in the file's own bytes, so that `git apply` takes it."""
+        old, new = (io.BytesIO(data).readlines() for data in (self.old, self.new))
+        before, after = (os.fsencode(f"{side}/{name}") + b"\t" * (" " in name) for side in "ab")
+        lines = difflib.diff_bytes(difflib.unified_diff, old, new, before, after)
+        return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+    def write(self) -> None:
+        """The file is either as it was or wholly new, and keeps its mode."""
+        try:
+            self._replace()
+        except OSError as error:
+            raise InputError(f"cannot write it: {error.strerror or error}", self.path) from error
+
+    def _replace(self) -> None:
+        status = self.path.stat()
+        descriptor, draft = tempfile.mkstemp(prefix=".coverage-plan-", suffix=".tmp", dir=self.path.parent)
+        try:
+            with open(descriptor, "wb") as file:
+                file.write(self.new)
+                file.flush()
+                os.fsync(descriptor)
+            if hasattr(os, "chown"):
+                with contextlib.suppress(OSError):  # only root can give a file away
+                    os.chown(draft, status.st_uid, status.st_gid)
+            os.chmod(draft, stat.S_IMODE(status.st_mode))
+            if self.path.read_bytes() != self.old:
+                raise InputError("it changed while its comments were worked out; run the command again", self.path)
+            os.replace(draft, self.path)
+        finally:
+            Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,147 @@
+import json
+
+import pytest
+
+NEVER_RUNS = "# coverage-plan: never runs in CI; needs nvlink"
+SOME = "# coverage-plan: some parameters never run in CI; needs nvlink"
+MODULE = "# coverage-plan: this module never runs in CI; needs nvlink"
+TEST = "def test_a(): pass"
+SKIPPED_MODULE = {"test_it.py": {"scope": "module", "requires": "nvlink"}}
+
+
+def test_a_comment_comes_changes_and_goes(project):
+    project.write(f"# Ours.\n@mark\n{TEST}\n")
+    project.job({"test_a": "nvlink"})
+    assert project.annotated() == ["# Ours.", NEVER_RUNS, "@mark", TEST]
+    project.job({"test_a": "root"})
+    assert project.annotated()[1:3] == ["# coverage-plan: never runs in CI; needs root", "@mark"]
+    project.job({"test_a": None}, "second")
+    assert project.annotated() == ["# Ours.", "@mark", TEST]
+
+
+@pytest.mark.parametrize(
+    ("tests", "expected"),
+    [
+        ({"test_a[1]": "nvlink", "test_a[2]": "nvlink"}, NEVER_RUNS),
+        ({"test_a[1]": None, "test_a[2]": "nvlink"}, SOME),
+        ({"test_a[1]": "root", "test_a[2]": "nvlink"}, NEVER_RUNS + " | needs root"),
+        ({f"test_a[{n}]": f"gpu_count >= {n}" for n in (2, 3, 4, 8)}, "needs gpu_count >= 4 | ..."),
+        ({"test_a": "never"}, "; no runner would help"),
+        ({"test_a": {"reason": "zzz\nimport os"}}, "; need unknown"),
+        ({"test_a": {"outcome": "error"}}, "; errors before it starts"),
+        ({"test_a": {"reason": "got empty parameter set ['n']"}}, "; the skip looks like a fault"),
+    ],
+)
+def test_wording(project, tests, expected):
+    project.write(TEST)
+    project.job(tests)
+    comment, code = project.annotated()
+    assert comment.endswith(expected)
+    assert code == TEST
+
+
+def test_a_list_of_skips_cannot_tell_some_parameters_from_all(project):
+    project.write(TEST)
+    (project.results / "skips.json").write_text(json.dumps([{"test": "test_it.py::test_a[2]", "requires": "nvlink"}]))
+    assert project.annotated()[0] == "# coverage-plan: some or all parameters never run in CI; needs nvlink"
+
+
+def test_a_method_that_several_classes_inherit(project):
+    project.write(f"class Base:\n    {TEST}\n", "base.py")
+    project.write("from base import Base\nclass TestOne(Base): pass\nclass TestTwo(Base): pass\n")
+    project.job({"TestOne::test_a": "nvlink", "TestTwo::test_a": "nvlink"})
+    assert project.annotated("base.py")[1] == "    " + NEVER_RUNS
+    project.job({"TestOne::test_a": None, "TestTwo::test_a": "nvlink"})
+    assert project.annotated("base.py")[1] == "    # coverage-plan: never runs in CI for TestTwo; needs nvlink"
+    project.job({"TestOne::test_a": None, "TestTwo::test_a": None})
+    assert len(project.annotated("base.py")) == 2
+
+
+def test_tests_of_one_name_are_told_apart(project):
+    project.write(f"class TestOne:\n    {TEST}\nclass TestTwo:\n    {TEST}\n{TEST}\n")
+    project.write(TEST, "other/test_it.py")
+    project.job(
+        {"TestOne::test_a": None, "TestTwo::test_a": "nvlink", "test_a": None, "other/test_it.py::test_a": None}
+    )
+    assert [number for number, line in enumerate(project.annotated(), 1) if NEVER_RUNS in line] == [4]
+    assert project.annotated("other/test_it.py") == [TEST]
+
+
+def test_a_skipped_module(project):
+    head = ["#!/usr/bin/env python", "# coding: latin-1", "# Licence."]
+    project.write("\n".join([*head, TEST]))
+    project.job(SKIPPED_MODULE)
+    assert project.annotated() == [*head, MODULE, TEST]
+    project.job({"test_a": "nvlink"})
+    assert project.annotated() == [*head, NEVER_RUNS, TEST]
+    project.job(SKIPPED_MODULE)
+    assert set(project.annotated()) == {*head, MODULE, NEVER_RUNS, TEST}
+    project.job({"test_a": None})
+    assert project.annotated() == [*head, TEST]
+
+
+def test_a_module_of_inherited_tests_loses_its_comment_when_they_run(project):
+    project.write(f"class Base:\n    {TEST}\n", "base.py")
+    project.write(f"{MODULE}\nfrom base import Base\nclass TestOne(Base): pass\n")
+    project.job({"TestOne::test_a": None})
+    assert MODULE not in project.annotated()
+
+
+@pytest.mark.parametrize("comment", [NEVER_RUNS, MODULE])
+def test_a_comment_stays_while_the_results_do_not_mention_its_test(project, comment):
+    project.write(f"{comment}\n{TEST}\n")
+    project.job({})
+    assert project.annotated() == [comment, TEST]
+
+
+def test_doubles_and_strays_go_but_text_that_only_looks_like_a_comment_stays(project):
+    lookalikes = ['text = """', NEVER_RUNS, f'"""  {NEVER_RUNS}']
+    project.write("\n".join([NEVER_RUNS, *lookalikes, NEVER_RUNS, "@mark", NEVER_RUNS, TEST, NEVER_RUNS]))
+    project.job({"test_a": "nvlink"})
+    assert project.annotated() == [*lookalikes, "@mark", NEVER_RUNS, TEST]
+
+
+def test_an_incomplete_job_adds_nothing(project):
+    project.write(TEST)
+    project.job({"test_a": "nvlink"}, finished=False)
+    assert project.annotated() == [TEST]
+    assert "job job is incomplete" in project.err
+
+
+def test_nothing_is_added_that_an_incomplete_job_might_have_run(project):
+    project.write(f"{TEST}\ndef test_b(): pass")
+    project.job({"test_a": "nvlink", "test_b": "nvlink"})
+    project.job({"test_a": "nvlink"}, "killed", finished=False)
+    assert project.annotated() == [NEVER_RUNS, TEST, "def test_b(): pass"]
+
+
+def test_an_unreadable_result_file_is_an_incomplete_job(project):
+    project.write(TEST)
+    project.job({"test_a": "nvlink"})
+    (project.results / "gpu.xml").write_text("")
+    assert project.annotated() == [TEST]
+
+
+@pytest.mark.parametrize(
+    ("old", "tests", "expected"),
+    [
+        (NEVER_RUNS, {"test_a": None}, []),
+        (NEVER_RUNS, {"test_a[1]": None, "test_a[2]": "nvlink"}, [SOME]),
+        (SOME, {"test_a[1]": None}, [SOME]),
+        (SOME, {"test_a[2]": "nvlink"}, [SOME]),
+    ],
+)
+def test_an_incomplete_job_proves_only_what_it_ran(project, old, tests, expected):
+    project.write(f"{old}\n{TEST}")
+    project.job(tests, finished=False)
+    assert project.annotated() == [*expected, TEST]
+
+
+def test_junit_ids_from_a_folder_above_the_source(project):
+    project.write(f"{NEVER_RUNS}\n{TEST}\nclass TestIt:\n    def test_b(self): pass\n")
+    (project.results / "junit.xml").write_text(
+        '<testsuite tests="2"><testcase classname="source.test_it" name="test_a"/>'
+        '<testcase classname="source.test_it.TestIt" name="test_b"><skipped message="Requires NVLink"/></testcase>'
+        "</testsuite>"
+    )
+    assert project.annotated()[:3] == [TEST, "class TestIt:", "    " + NEVER_RUNS]
