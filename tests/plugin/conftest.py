@@ -65,5 +65,6 @@ class Suite:
 def suite(pytester, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(pytester.path), str(Path(gpu_probe.__file__).parents[1])]))
     return Suite(pytester)
