@@ -68,7 +68,7 @@ def test_rules_come_first_and_an_idle_one_is_reported(review):
 
 
 def test_unknown_reasons_are_grouped_with_a_rule_that_works(review):
-    review.job("job", {"ran": None, "a": "rig 12 is busy", "b": "rig 7 is busy", "c": "hmm"})
+    review.job("job", {"ran": None, "a": "rig 12 is busy", "b": "rig 7 is busy", "c": "skip"})
     first, second = review.plan()["unknown_reasons"]
     assert (first["tests"], second["tests"]) == (2, 1)
     rules = review.write("rules.yml", "rules:\n" + first["rule"].replace("unknown", "root"))

@@ -3,9 +3,9 @@ from tests.reviews import H100, TWO_H100, offer
 
 def test_a_trial_replaces_the_forecast_and_scores_it(review):
     review.catalog(offer("h100", 100, H100))
-    skips = {"right": "needs a GPU", "wrong": "needs a GPU", "untried": "needs a GPU", "surprise": "hmm"}
+    skips = {"right": "needs a GPU", "wrong": "needs a GPU", "untried": "needs a GPU", "surprise": "skip"}
     review.job("job", {"ran": None, **skips})
-    trial = review.job("h100", {"right": None, "wrong": "hmm", "surprise": None, "unlisted": None}, folder="trial")
+    trial = review.job("h100", {"right": None, "wrong": "skip", "surprise": None, "unlisted": None}, folder="trial")
     plan = review.plan("--trial", f"h100={trial}")
     (score,) = plan["trials"]
     assert (score["precision"], score["recall"], score["not_tried"], score["hidden_ran"]) == (0.5, 0.5, 1, 1)

@@ -19,6 +19,8 @@ from gpu_probe.language import Capabilities, Value, evaluate, names_in, version_
 Groups = Mapping[Judgement, Sequence[str]]
 # What a step changes, whatever the versions. The driver and the toolkit count as one upgrade.
 _Topic = tuple[tuple[str, bool], ...]
+# Changing one of these, in either direction, can stop tests that run today.
+_FOR_A_NEW_JOB = (*LAYOUT, "python", "root", "container")
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ def _is_lower(new: Value, old: Value) -> bool:
 
 def _takes_away(runner: Runner, configuration: Configuration, fleet: Fleet, jobs: Sequence[Job]) -> bool:
     today, changes = with_facts(runner, configuration.facts), configuration.fit.changes
-    if any(name in (*LAYOUT, "python") or _is_lower(value, today.get(name)) for name, value in changes.items()):
+    if any(name in _FOR_A_NEW_JOB or _is_lower(value, today.get(name)) for name, value in changes.items()):
         return True
     elsewhere = {text for job in jobs if fleet.runner_of.get(job.name) is not runner for text in job.reason_counts}
     return bool(changes) and _would_start_skipping(elsewhere, today, changes)

@@ -83,13 +83,10 @@ def setup(machine: Machine, changes: Capabilities, catalog: Catalog) -> str:
 
 
 def change_cautions(changes: Capabilities) -> list[str]:
-    guarded = {"cuda_driver": "the driver", "driver_version": "the driver", "mig_enabled": "MIG"}
-    touched = [
-        guarded.get(name, name.replace("_", " "))
-        for name, value in sorted(changes.items())
-        if capability(name).administrator and (name != "root" or value)
-    ]
-    cautions = [f"Changing {listed(list(dict.fromkeys(touched)))} takes an administrator."] if touched else []
+    deeds = {"root": "granting root", "mig_enabled": "switching MIG"}
+    guarded = [name for name in sorted(changes) if capability(name).administrator and (name != "root" or changes[name])]
+    named = dict.fromkeys(deeds.get(name, "changing the driver") for name in guarded)
+    cautions = [sentence(f"{listed(list(named))} takes an administrator.")] if named else []
     if changes.get("root"):
         cautions.append("Running tests as root is a security decision: keep untrusted pull requests out of that job.")
     return cautions
