@@ -103,6 +103,7 @@ class Step(Struct, frozen=True, kw_only=True):
     cost_working: str = ""
     price_caveat: str = ""  # show it wherever the cost is shown
     break_even: str = ""
+    note: str = ""  # the catalog's remark on the offer
     unlocks: tuple[str, ...] = ()
     maybe: tuple[str, ...] = ()
     hidden_estimate: int = 0

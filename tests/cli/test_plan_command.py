@@ -23,6 +23,7 @@ SKIPS = '[{"test": "t.py::test_link", "reason": "needs NVLink"}]'
         ("--source absent", "", "absent"),
         ("--previous given.json", "[]", "given.json: not a plan"),
         ("--forbid rot", "", "did you mean 'root'"),
+        ("--only nvlnk", "", "--only: column 1"),
         ("--trial nothing", "", "OFFER=PATH"),
         ("--trial aws/g6.xlarg=skips.json", "", "did you mean 'aws/g6.xlarge'"),
         ("--include aws/g6.xlarge --budget 1", "", "above the budget"),

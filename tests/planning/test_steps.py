@@ -107,3 +107,14 @@ def test_the_fleet_you_have(review):
 def test_warns_when_the_planned_tests_would_not_fit_in_a_run(review):
     review.job("job", {"ran": None} | {f"link{n}": "needs NVLink" for n in range(10)}, seconds=600)
     assert any("may not fit in the 60 minutes" in notice for notice in review.plan()["notices"])
+
+
+def test_a_machine_that_the_project_may_not_build_on_is_marked_and_can_be_ruled_out(review):
+    review.fleet(runner("l4", L4 | {"cpu_arch": "x86_64"}))
+    old_arm = TWO_H100 | {"cpu_arch": "aarch64", "compute_capability": "7.0", "cuda_toolkit": None, "mig": False}
+    review.catalog(offer("old-arm", 10, old_arm), offer("pair", 100, TWO_H100))
+    review.needs("l4", {"link": "nvlink"})
+    processor, toolkit = review.plan()["steps"][0]["cautions"]
+    assert "aarch64" in processor
+    assert "above 12.9" in toolkit
+    assert review.plan("--only", "cuda_toolkit >= 13.0").bought == ["pair"]

@@ -83,6 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--count", choices=("tests", "functions"), default="tests", help="functions: its parameters share one vote")
     add("--provider", metavar="NAME", action="append", default=[], help="only its offers; may be repeated")
     add("--kind", choices=("rent", "buy"), default="", help="only rentals, or only purchases")
+    add("--only", metavar="EXPR", default="", help="only offers that meet this: 'cpu_arch == x86_64'")
     add("--include", metavar="OFFER", action="append", default=[], help="an offer that must be in the plan")
     add("--exclude", metavar="OFFER", action="append", default=[], help="an offer or pattern to leave out")
     add("--fractional", action="store_true", help="allow fractions of a GPU")
@@ -129,6 +130,7 @@ def _options(args: argparse.Namespace) -> Options:
             include=args.include,
             exclude=args.exclude,
             fractional=args.fractional,
+            only=args.only,
         ),
         count_functions=args.count == "functions",
         trials={offer: read_results(paths) for offer, paths in _trial_paths(args.trial).items()},

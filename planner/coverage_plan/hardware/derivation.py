@@ -64,7 +64,7 @@ class _Facts:
         if self.values.get("os") in ("linux", "macos") and not (
             self.values.get("wsl") or self.values.get("driver_model")
         ):
-            self.values["driver_model"] = "none"  # a word, not false, so that `driver_model != tcc` holds there
+            self.values["driver_model"] = False
         return {
             "capabilities": self.values,
             "locked": tuple(dict.fromkeys(self.locked)),

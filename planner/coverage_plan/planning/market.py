@@ -8,10 +8,10 @@ from coverage_plan.hardware import describe
 from coverage_plan.hardware.model import Catalog, Offer
 from coverage_plan.plan import RankedOffer
 from coverage_plan.planning.changes import is_among
-from coverage_plan.planning.reach import members
+from coverage_plan.planning.reach import fit, members
 from coverage_plan.planning.verdicts import Judgement
 from gpu_probe.inputs import InputError
-from gpu_probe.language import names_in
+from gpu_probe.language import LanguageError, names_in, parse
 from gpu_probe.language.capabilities import suggestion
 
 
@@ -24,8 +24,13 @@ class Shortlist:
     include: Sequence[str] = ()  # names of offers that must be in the plan
     exclude: Sequence[str] = ()  # names or patterns
     fractional: bool = False
+    only: str = ""  # a requirement that every offer must meet
 
     def narrowed(self, catalog: Catalog) -> Catalog:
+        try:
+            parse(self.only or "unknown")
+        except LanguageError as error:
+            raise InputError(str(error), place="--only") from None
         providers = {offer.provider.lower() for offer in catalog.offers}
         for provider in self.providers:
             if provider.lower() not in providers:
@@ -38,12 +43,14 @@ class Shortlist:
                 raise InputError(f"--include: {name} has no price; give it one in an overlay")
             if is_among(name, self.exclude):
                 raise InputError(f"{name} is both included and excluded")
-        return replace(catalog, offers=tuple(offer for offer in catalog.offers if self._admits(offer)))
+        return replace(catalog, offers=tuple(offer for offer in catalog.offers if self._admits(offer, catalog)))
 
-    def _admits(self, offer: Offer) -> bool:
+    def _admits(self, offer: Offer, catalog: Catalog) -> bool:
         from_provider = not self.providers or offer.provider.lower() in map(str.lower, self.providers)
         of_kind = not self.kind or offer.kind == self.kind
-        return offer.name in self.include or (from_provider and of_kind and not is_among(offer.name, self.exclude))
+        fits = not self.only or fit(offer, parse(self.only), catalog).truth is True
+        is_wanted = from_provider and of_kind and fits and not is_among(offer.name, self.exclude)
+        return is_wanted or offer.name in self.include
 
     def for_sale(self, offers: Sequence[Offer]) -> int:
         """The offers that can be chosen for any test. A fractional GPU has to be asked for."""

@@ -114,6 +114,8 @@ def _step(
     trial = trial_before_buying(market, index, unlocked, maybe)
     cautions = wording.change_cautions({name: value for job in jobs for name, value in job.changes.items() if value})
     cautions += [trial.why] if trial else []
+    today = dict.fromkeys(standing.runner for judgement in unlocked for standing in judgement.standings)
+    cautions += wording.porting_cautions(offer, [runner.capabilities for runner in today])
     cautions += wording.doubt_cautions({job for judgement in unlocked for job in judgement.doubtful_jobs})
     return Step(
         kind="offer",
@@ -125,6 +127,7 @@ def _step(
         cost_working=offer.cost.working,
         price_caveat=offer.cost.caveat,
         break_even=offer.cost.break_even,
+        note=offer.note,
         unlocks=market.tests(unlocked),
         maybe=market.tests(maybe),
         hidden_estimate=hidden,

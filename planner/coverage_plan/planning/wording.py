@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from coverage_plan.hardware.model import Catalog, Machine, Span
-from gpu_probe.language import Capabilities, Value, capability
+from gpu_probe.language import Capabilities, Value, capability, version_key
 
 _SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
 _SWITCHES = {
@@ -96,3 +96,20 @@ def doubt_cautions(doubtful_jobs: Collection[str]) -> list[str]:
     if not doubtful_jobs:
         return []
     return [f"This rests on an unhealthy job ({listed(sorted(doubtful_jobs))}): check it again after a full run."]
+
+
+def porting_cautions(offer: Machine, today: Sequence[Capabilities]) -> list[str]:
+    """What no skip reason mentions, though every test needs it: that the project builds on the new machine."""
+    cautions = []
+    for name, usual in (("cpu_arch", "x86_64"), ("os", "linux")):
+        in_use = {str(each[name]) for each in today if each.get(name)} or {usual}
+        if (value := offer.capabilities.get(name)) and value not in in_use:
+            only = f"--only '{name} == {min(in_use)}'"
+            cautions.append(
+                f"It is {_SYSTEMS.get(str(value), value)}: check that your software runs there, or pass {only}."
+            )
+    newest = offer.spans.get("cuda_toolkit", Span()).most
+    toolkits = [version for each in today if isinstance(version := each.get("cuda_toolkit"), str)]
+    if newest and all(version_key(version) > version_key(newest) for version in toolkits):
+        cautions.append(f"Its GPU takes no CUDA toolkit above {newest}: check that your software builds with that.")
+    return cautions

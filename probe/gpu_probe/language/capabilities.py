@@ -76,7 +76,7 @@ _TABLE = (
     Capability("os", "platform", "word", "operating system", "listed", choices=("linux", "windows", "macos")),
     Capability("cpu_arch", "platform", "word", "processor", choices=("x86_64", "aarch64", "ppc64le", "s390x")),
     Capability("wsl", "platform", "flag", "Linux under Windows (WSL2)", "listed"),
-    Capability("driver_model", "platform", "word", "Windows driver model", "listed", 1, ("wddm", "tcc", "mcdm"), True),
+    Capability("driver_model", "platform", "word", "Windows driver model", "listed", 0, ("wddm", "tcc", "mcdm"), True),
     Capability("cuda_driver", "software", "version", "CUDA version that the driver serves", "free", administrator=True),
     Capability("driver_version", "software", "version", "the driver's own version", "free", administrator=True),
     Capability("cuda_toolkit", "software", "version", "CUDA toolkit, runtime or NVRTC", "free"),
