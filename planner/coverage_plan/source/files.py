@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from gpu_probe.inputs import InputError, printable, read_text
 Parts = tuple[str, ...]
 
 _MAX_FILE_BYTES = 8 << 20
+_TEST_IMPORT = re.compile(r"(?:import|from) (?:pytest|unittest)")
 _NOT_SOURCE = {"__pycache__", "node_modules", "site-packages"}
 
 
@@ -31,6 +33,7 @@ class SourceFiles:
         self.warnings: list[str] = []
         self._real_root = root.resolve()
         self._texts: dict[Parts, str] = {}
+        self._test_code: dict[Parts, bool] = {}
         self._imports: dict[tuple[str, Parts], Parts | None] = {}
 
     def __contains__(self, parts: Parts) -> bool:
@@ -59,6 +62,13 @@ class SourceFiles:
             self.warn(parts, str(error) or "nested too deeply")
         return None
 
+    def supports_tests(self, parts: Parts) -> bool:
+        """Whether it is test code, the only kind that skips."""
+        if parts not in self._test_code:
+            named_so = "test" in "/".join((self._real_root.name, *parts))
+            self._test_code[parts] = named_so or _TEST_IMPORT.search(self.text(parts)) is not None
+        return self._test_code[parts]
+
     def warn(self, parts: Parts, cause: str) -> None:
         message = printable(f"{self.path(parts)}: {cause}; its guards were not read")
         if message not in self.warnings:
@@ -69,10 +79,14 @@ class SourceFiles:
         ranked: dict[tuple[bool, int], list[Parts]] = {}
         for parts in self._by_name.get(wanted[-1], ()):
             own = module_parts(parts)
-            shared = _shared_ending(wanted, self._real_root.parts + own)
+            shared = _shared_start(wanted[::-1], (self._real_root.parts + own)[::-1])
             if shared >= min(len(wanted), len(own), self._package_depth(parts) or len(own)):
                 ranked.setdefault((own == wanted, shared), []).append(parts)
         return ranked[max(ranked)] if ranked else []
+
+    def defining(self, class_name: str) -> list[Parts]:
+        """The test files with a class of this name, for an id from a file that was run as a script."""
+        return self._by_class.get(class_name, [])
 
     def imported(self, dotted: str, importer: Parts) -> Parts | None:
         """The file that `import dotted` loads. Of several, the nearest to the importer."""
@@ -97,10 +111,10 @@ class SourceFiles:
             above_importer = folder[: len(base)] == base
             # `pkg/backends/torch.py` is not `torch`, and neither is some other folder's `torch.py`.
             inside_package = len(own) >= len(wanted) and (*base, "__init__") in self._all
-            if inside_package and not (above_importer and "test" in "/".join(base) and base != folder[: len(own)]):
+            if inside_package and not (above_importer and "test" in "/".join((self._real_root.name, *base))):
                 continue
             if above_importer or len(wanted) > 1 or own != parts or "test" in "/".join(parts):
-                found.append((-len(os.path.commonprefix([base, folder])), "build" in base, len(parts), parts))
+                found.append((-_shared_start(base, folder), "build" in base, len(parts), parts))
         return min(found)[-1] if found else None
 
     def _package_depth(self, parts: Parts) -> int:
@@ -119,6 +133,14 @@ class SourceFiles:
         index: dict[str, list[Parts]] = {}
         for parts in sorted(self._all):
             index.setdefault((module_parts(parts) or (self._real_root.name,))[-1], []).append(parts)
+        return index
+
+    @cached_property
+    def _by_class(self) -> dict[str, list[Parts]]:
+        index: dict[str, list[Parts]] = {}
+        for parts in sorted(parts for parts in self._all if "test" in parts[-1]):
+            for name in set(re.findall(r"^class (\w+)", self.text(parts), re.MULTILINE)):
+                index.setdefault(name, []).append(parts)
         return index
 
     def _walk(self) -> Iterator[Parts]:
@@ -141,5 +163,6 @@ class SourceFiles:
         return not os.path.islink(path) or Path(path).resolve().is_relative_to(self._real_root)
 
 
-def _shared_ending(first: Parts, second: Parts) -> int:
-    return len(os.path.commonprefix([first[::-1], second[::-1]]))
+def _shared_start(first: Parts, second: Parts) -> int:
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))

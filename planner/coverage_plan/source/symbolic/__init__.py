@@ -1,0 +1,5 @@
+"""Working out what Python source would do on an unknown runner, without running it.
+
+Both arms of an `if` are followed, and values are formulas over the runner's capabilities. What cannot be worked
+out becomes a `Symbol`, and a test of one is an `Unread` condition: never a guess.
+"""

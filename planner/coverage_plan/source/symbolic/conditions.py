@@ -1,0 +1,183 @@
+"""Conditions on a runner, of which some parts may be unread. They are kept simplified, with `not` at the leaves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+from coverage_plan.source.symbolic.scales import SCALES, requirement_among
+from gpu_probe import language
+from gpu_probe.language import Comparison, Requirement
+
+_MAX_LEAVES = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Among:
+    """A capability has one of these places on its scale."""
+
+    name: str
+    chosen: frozenset[int]
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    requirement: Requirement
+    holds: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Unread:
+    key: object = field(default_factory=object)  # equal keys are the same question
+    holds: bool = True
+    usual: bool = False  # true unless something goes wrong: "this `try` raises nothing"
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    needs_all: bool
+    parts: tuple[Formula, ...]
+
+
+Leaf = Among | Fact | Unread
+Formula = Leaf | Joined
+Condition = bool | Formula
+
+
+def among(name: str, chosen: Iterable[int]) -> Condition:
+    places = frozenset(chosen)
+    return Among(name, places) if 0 < len(places) < len(SCALES[name]) else bool(places)
+
+
+def negate(condition: Condition) -> Condition:
+    return not condition if isinstance(condition, bool) else _opposite(condition)
+
+
+def both(*conditions: Condition) -> Condition:
+    return _join(True, conditions)
+
+
+def either(*conditions: Condition) -> Condition:
+    return _join(False, conditions)
+
+
+def conjuncts(condition: Condition) -> tuple[Formula, ...]:
+    if isinstance(condition, bool):
+        return ()
+    return condition.parts if isinstance(condition, Joined) and condition.needs_all else (condition,)
+
+
+def leaves(condition: Condition) -> Iterator[Leaf]:
+    if isinstance(condition, Joined):
+        for part in condition.parts:
+            yield from leaves(part)
+    elif not isinstance(condition, bool):
+        yield condition
+
+
+def has_unread(condition: Condition) -> bool:
+    return any(isinstance(leaf, Unread) for leaf in leaves(condition))
+
+
+def as_usual(condition: Condition) -> Condition:
+    """The condition when nothing goes wrong."""
+    return rewritten(condition, lambda leaf: leaf.holds if isinstance(leaf, Unread) and leaf.usual else leaf)
+
+
+def rewritten(condition: Condition, change: Callable[[Leaf], Condition]) -> Condition:
+    if isinstance(condition, Joined):
+        parts = tuple(rewritten(part, change) for part in condition.parts)
+        return condition if parts == condition.parts else _join(condition.needs_all, parts)
+    return condition if isinstance(condition, bool) else change(condition)
+
+
+def assuming(condition: Condition, known: Condition) -> Condition:
+    """The condition, less what is settled once `known` is true."""
+    if isinstance(condition, bool) or isinstance(known, bool):
+        return condition
+    facts = conjuncts(known)
+    if condition == known or condition in facts:
+        return True
+    if (opposite := _opposite(condition)) == known or opposite in facts:
+        return False
+    return rewritten(condition, lambda leaf: _settled(leaf, facts))
+
+
+def condition_of(requirement: Requirement) -> Condition:
+    if isinstance(requirement, language.And | language.Or):
+        return _join(isinstance(requirement, language.And), map(condition_of, requirement.parts))
+    if isinstance(requirement, language.Not):
+        return negate(condition_of(requirement.part))
+    if isinstance(requirement, language.Standalone):
+        return False if requirement == language.NEVER else Unread()
+    if isinstance(requirement, Comparison) and requirement.name in SCALES:
+        name = requirement.name
+        return among(name, (i for i, value in enumerate(SCALES[name]) if language.evaluate(requirement, {name: value})))
+    return Fact(requirement)
+
+
+def requirement_of(formula: Formula) -> Requirement:
+    if isinstance(formula, Joined):
+        return (language.all_of if formula.needs_all else language.any_of)(map(requirement_of, formula.parts))
+    if isinstance(formula, Among):
+        return requirement_among(formula.name, formula.chosen)
+    if isinstance(formula, Fact):
+        return formula.requirement if formula.holds else language.negate(formula.requirement)
+    return language.UNKNOWN
+
+
+def _opposite(formula: Formula) -> Formula:
+    if isinstance(formula, Among):
+        return Among(formula.name, frozenset(range(len(SCALES[formula.name]))) - formula.chosen)
+    if isinstance(formula, Fact):
+        return Fact(formula.requirement, not formula.holds)
+    if isinstance(formula, Unread):
+        return Unread(formula.key, not formula.holds, formula.usual)
+    return Joined(not formula.needs_all, tuple(map(_opposite, formula.parts)))
+
+
+def _settled(leaf: Leaf, facts: Iterable[Formula]) -> Condition:
+    for fact in facts:
+        if isinstance(leaf, Among):
+            if isinstance(fact, Among) and fact.name == leaf.name:
+                return fact.chosen <= leaf.chosen or (bool(fact.chosen & leaf.chosen) and leaf)
+        elif type(fact) is type(leaf) and fact in (leaf, _opposite(leaf)):
+            return fact == leaf
+    return leaf
+
+
+def _join(needs_all: bool, conditions: Iterable[Condition]) -> Condition:
+    formulas = []
+    for condition in conditions:
+        if not isinstance(condition, bool):
+            formulas.append(condition)
+        elif condition != needs_all:
+            return condition
+    if len(formulas) < 2:
+        return formulas[0] if formulas else needs_all
+    return _conjunction(formulas) if needs_all else negate(_conjunction(map(_opposite, formulas)))
+
+
+def _conjunction(formulas: Iterable[Formula]) -> Condition:
+    merged: dict[object, Formula] = {}
+    for part in (part for formula in formulas for part in conjuncts(formula)):
+        if isinstance(part, Among):
+            earlier = merged.get(part.name)
+            chosen = part.chosen & earlier.chosen if isinstance(earlier, Among) else part.chosen
+            if not chosen:
+                return False
+            merged[part.name] = Among(part.name, chosen)
+        elif _opposite(part) in merged:
+            return False
+        else:
+            merged[part] = part
+    parts = tuple(merged.values())
+    if len(parts) == 1:
+        return parts[0]
+    if sum(1 for part in parts for _ in leaves(part)) > _MAX_LEAVES:
+        return Unread()
+    facts = [part for part in parts if not isinstance(part, Joined)]
+    simpler = tuple(
+        rewritten(part, lambda leaf: _settled(leaf, facts)) if isinstance(part, Joined) else part for part in parts
+    )
+    return Joined(True, parts) if simpler == parts else both(*simpler)
