@@ -1,11 +1,10 @@
 """Cutting a reason into clauses, each of which says one thing."""
 
 from coverage_plan.needs.facts import Fact, Item
+from coverage_plan.needs.lexicon import data_file
 from coverage_plan.needs.spans import Span
 
-CUES = frozenset(
-    "needs only needed lacks too_few absent missing disabled present rejects unsupported defect refusal".split()
-)
+_VERBS = frozenset(data_file("phrasings")["cues"]) - {"skips", "postponed", "uses", "without"}
 _SOFT_BREAKS = ("comma", "and", "or")
 
 Clause = list[Item]
@@ -41,7 +40,7 @@ def _belongs(inside: Clause, before: Clause) -> bool:
     if before and before[-1].kind in ("needs", "colon"):
         return True
     kinds = {item.kind for item in inside}
-    return bool(kinds & {"chip", "version"}) and not kinds & (CUES | {"figure", "here", "word", "colon"})
+    return bool(kinds & {"chip", "version", "suffix"}) and not kinds & (_VERBS | {"figure", "here", "word", "colon"})
 
 
 def _sentences(items: Clause) -> list[Clause]:
@@ -74,8 +73,9 @@ def _split(sentence: Clause) -> list[Clause]:
         stretches[-1].append(item)
     clauses = [stretches[0]]
     for stretch in stretches[1:]:
-        verbs = CUES | {"skips", "postponed", "figure"} if stretch[0].kind == "comma" else CUES
-        if _has(stretch, verbs) and _has(clauses[-1], verbs):
+        verbs = _VERBS | {"skips", "postponed", "figure"} if stretch[0].kind == "comma" else _VERBS
+        is_shortfall = _has(clauses[-1][-1:], _VERBS) and any(fact.operator == "<" for fact in Span(stretch).facts())
+        if (_has(stretch, verbs) or is_shortfall) and _has(clauses[-1], verbs):
             clauses.append(stretch[1:])
         else:
             clauses[-1] += stretch

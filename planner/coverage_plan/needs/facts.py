@@ -59,10 +59,11 @@ def figure(kind: str, name: str, operator: str, value: str, exact: Requirement |
     may_be_exact = kind != "chip" or version_key(value) >= FIRST_SPECIALISED
     alone = exact if kind == "chip" or (name, value) == ("gpu_count", "1") else at_least
     second = exact if may_be_exact and kind != "version" and name != "gpu_memory_gb" else at_least
-    return Fact(kind, at_least, alone, negate(exact), second, name, "", value, text)
+    elsewhere = SECOND_GPU if (name, value) == ("gpu_count", "1") else negate(exact)
+    return Fact(kind, at_least, alone, elsewhere, second, name, "", value, text)
 
 
-def span(lower: Fact, upper: Fact) -> Fact:
+def between(lower: Fact, upper: Fact) -> Fact:
     """From one figure to another."""
     held = all_of([lower.wanted, upper.wanted if upper.operator else _compared(upper.name, "<=", upper.value)])
     return Fact(lower.kind, held, held, negate(held), held, lower.name, "..", lower.value)

@@ -12,8 +12,8 @@ class Weight(IntEnum):
     MENTIONED = 1  # a thing with no verb
     FAULT = 2  # something is broken or does not apply, wherever it runs
     NAMED = 3  # a package or setting, known only by where its name stands
-    POSTPONED = 4
-    VAGUE = 5  # the runner falls short, and the clause does not say how
+    VAGUE = 4  # the runner falls short, and the clause does not say how
+    POSTPONED = 5  # work that is still to do
     STATED = 6  # what the runner lacks, or where the test does not work
     ASKED = 7
 

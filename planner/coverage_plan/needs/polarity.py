@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-from coverage_plan.needs import asking, ruling_out
+from coverage_plan.needs import asking, lacking, ruling_out
 from coverage_plan.needs.facts import GPU, SECOND_GPU
 from coverage_plan.needs.findings import FAULT, POSTPONED, Finding, Sides, Weight
 from coverage_plan.needs.lists import avoided, wanted
-from coverage_plan.needs.spans import PLACES, Span
-
-MOST_OTHER_WORDS = 3  # beside a thing that is only mentioned
+from coverage_plan.needs.spans import PLACES, PREPOSITIONS, Span
 
 # Of several verbs in a clause, the first here that yields anything decides.
 _FORMS: dict[str, Callable[[Sides], Finding | None]] = {
@@ -16,19 +14,22 @@ _FORMS: dict[str, Callable[[Sides], Finding | None]] = {
     "needs": asking.needs,
     "only": asking.only,
     "needed": asking.needed,
-    "too_few": asking.too_few,
-    "absent": asking.absent,
-    "missing": asking.absent,
+    "without": lacking.without,
+    "too_few": lacking.too_few,
+    "absent": lacking.absent,
+    "missing": lacking.missing,
     "rejects": ruling_out.rejects,
     "unsupported": ruling_out.unsupported,
-    "lacks": asking.lacks,
-    "disabled": lambda sides: asking.absent(sides) or ruling_out.fails(sides),
-    "not": asking.is_not,
+    "lacks": lacking.lacks,
+    "disabled": lacking.disabled,
+    "not": lacking.is_not,
+    "set": asking.sets,
     "present": ruling_out.present,
     "defect": ruling_out.fails,
     "skips": ruling_out.skips,
 }
 _ORDER = {kind: rank for rank, kind in enumerate(_FORMS)}
+_NOT_IN_A_FIGURE = ("needs", "needed", "rejects", "unsupported", "absent", "defect", "lacks", "skips", "not")
 
 
 def finding_of(clause: Span, second: bool) -> Finding | None:
@@ -41,36 +42,42 @@ def finding_of(clause: Span, second: bool) -> Finding | None:
             return finding
     if clause.has("postponed"):
         return ruling_out.ruled_out(clause) or POSTPONED
-    return _mentioned(clause, second)
+    if clause.has("constraint"):
+        return FAULT
+    return _mentioned(clause, second) or (FAULT if clause.has("parameter", "comparison", "not", "should") else None)
 
 
 def _mentioned(clause: Span, second: bool) -> Finding | None:
-    """With no verb, an upper bound is what the runner has, and anything else is what it should have."""
-    facts = clause.facts(*PLACES, "feature")
-    if (
-        not facts
-        or clause.has("not")
-        and not clause.has("uses")
-        or clause.tally("word", "parameter") > MOST_OTHER_WORDS
-    ):
-        return FAULT if clause.has("parameter", "comparison", "not") else None
-    describes_runner = facts[0].operator in ("<", "<=", "!=")
-    named = clause.without("format")
-    requirement = avoided(named) if describes_runner != second else wanted(named, names=False)
+    """With no verb that we know, a label ("CUDA test") asks, and a remark ("HIP rounds otherwise") rules out."""
+    facts, named = clause.facts(*PLACES, "feature"), clause.without("format")
+    if not facts:
+        return None
+    if facts[0].operator in ("<", "<=", "!=") and not clause.has("uses"):  # the condition that held
+        requirement = wanted(named, names=False) if second else avoided(named)
+        return Finding(Weight.STATED, requirement) if requirement else None
+    is_label = (
+        not clause.has("word", "parameter", "memory", "should", "software")
+        or clause.until(*PLACES, "feature").past("idle", "skips").starts("uses", "for")
+        or (clause.has("uses", "should") and facts[0].kind == "feature")
+        or (clause.past("skips", "idle").starts(*PLACES, "feature") and clause[-1].text.lower() in ("test", "tests"))
+    )
+    if is_label and (not second or facts[0].wanted == GPU):
+        requirement = wanted(named, names=False)
+    else:
+        requirement = avoided(ruling_out.places_in(named)) if clause.has("on") or not clause.ends(*PLACES) else None
     return Finding(Weight.MENTIONED, requirement) if requirement else None
 
 
 def _is_runner_figure(clause: Span) -> bool:
     """ "Found 1 GPU", "only 1 GPU is available", "this device is SM86"."""
     has_figure = clause.has("number") or any(fact.name and not fact.operator for fact in clause.facts())
-    if not has_figure or clause.has(
-        "needs", "needed", "rejects", "unsupported", "absent", "defect", "lacks", "skips", "not"
-    ):
+    if not has_figure or clause.has(*_NOT_IN_A_FIGURE):
         return False
     opening = clause.past("only", "idle")
-    if opening.starts("present") and opening.past("present").starts("on", "for", "with", "if"):
+    if opening.starts("present") and opening.past("present").starts(*PREPOSITIONS):
         return False  # "only available on SM90"
-    return opening.starts("figure", "present", "here") or (clause.ends("present", "figure") and not clause.has("if"))
+    is_opened = opening.starts("figure", "present", "here", "host")
+    return is_opened or (clause.ends("present", "figure") and not clause.has("if"))
 
 
 def _more_than_runner(clause: Span) -> Finding | None:

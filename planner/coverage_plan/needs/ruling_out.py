@@ -1,55 +1,57 @@
-"""Clauses that say where a test does not work. Each public function's docstring is its form."""
+"""Clauses that say where a test does not work. Each public function's docstring is the form that it reads."""
 
 from coverage_plan.needs.facts import GPU, NO_GPU, Fact
 from coverage_plan.needs.findings import DEVICE_BLAMED, FAULT, POSTPONED, VAGUE, Finding, Sides, Weight, stated, weighed
 from coverage_plan.needs.lists import avoided, wanted
-from coverage_plan.needs.spans import PLACES, Span
+from coverage_plan.needs.spans import PLACES, PREPOSITIONS, Span
 from gpu_probe.language import negate
 
-_PREPOSITIONS = ("on", "for", "with", "if")
 _NOUNS = ("word", "parameter", "memory", "measure", "setting", "feature", "software", "package")
 
 
 def rejects(sides: Sides) -> Finding | None:
     """X does not support Y."""
     subject, scope = sides.subject, sides.right.until("for", "to", "on", "if")
-    if places := avoided(_places(subject, gpu=False)):
+    if places := avoided(places_in(subject)):
         return stated(places)
-    if is_about_device(subject) and not subject.after_last("here", "gpu", "device").has("word", "software"):
+    if is_about_device(subject) and not subject.after_last("here", "host", "gpu", "device").has("word", "software"):
         return stated(wanted(scope, second=sides.second, names=False)) or ruled_out(sides.right) or DEVICE_BLAMED
     if subject.has("measure"):
         return VAGUE
-    return ruled_out(sides.right) or stated(avoided(_places(scope))) or ruled_out(sides.left) or FAULT
+    place = ruled_out(sides.right, gpu=False) or stated(avoided(places_in(scope))) or ruled_out(sides.left)
+    return place or (DEVICE_BLAMED if sides.right.has("here") else FAULT)
 
 
 def unsupported(sides: Sides) -> Finding | None:
     """X is not supported on Y; Y is not supported."""
     if place := ruled_out(sides.whole):
         return place
-    subject = sides.subject or sides.right.until("to", *_PREPOSITIONS)
+    if sides.subject.ends("here", "host", "gpu") and sides.right.has("feature"):  # "this GPU cannot lock clocks"
+        return rejects(sides)
+    subject = sides.subject or sides.right.until("to", *PREPOSITIONS)
     on_runner = is_about_device(sides.right) or sides.right.has("measure")
-    by_software = bool(sides.left) and sides.right.has(*_PREPOSITIONS) and not on_runner
+    by_software = bool(sides.left) and sides.right.has(*PREPOSITIONS) and not on_runner
     is_bare = on_runner or not subject.has("word", "parameter", "package", "software")
     if not by_software and (features := subject.facts("feature", "format") if is_bare else subject.facts("feature")):
         return stated(wanted(features, second=sides.second))
-    if not on_runner and (places := avoided(_places(subject, gpu=False))):
+    if not on_runner and (places := avoided(places_in(subject))):
         return stated(places)
     if subject.ends("device") and not by_software:
         return stated(wanted(subject.facts()))
-    if is_about_device(sides.right) or subject.ends("here", "gpu"):
+    if is_about_device(sides.right) or subject.ends("here", "host", "gpu"):
         return DEVICE_BLAMED
     if on_runner or subject.has("measure"):
         return VAGUE
-    return stated(avoided(_places(sides.right, gpu=False))) or FAULT
+    return stated(avoided(places_in(sides.right))) or FAULT
 
 
 def fails(sides: Sides) -> Finding | None:
     """It fails on Y; Y is broken."""
-    if place := ruled_out(sides.whole) or stated(avoided(_places(sides.whole, gpu=False))):
+    if place := ruled_out(sides.whole) or stated(avoided(places_in(sides.whole))):
         return place
     if sides.whole.has("postponed"):
         return POSTPONED
-    return VAGUE if sides.whole.after_last("on").starts("here") else FAULT
+    return VAGUE if sides.whole.after_last("on").starts("here", "host") or sides.subject.starts("here") else FAULT
 
 
 def skips(sides: Sides) -> Finding | None:
@@ -58,47 +60,50 @@ def skips(sides: Sides) -> Finding | None:
         return place
     if sides.whole.has("postponed"):
         return POSTPONED
-    if sides.right.ends(*PLACES) and (places := avoided(_places(sides.right, gpu=False))):
+    if sides.right.ends(*PLACES) and (places := avoided(places_in(sides.right))):
         return stated(places)
     if sides.whole.has("here"):
         return DEVICE_BLAMED
-    return FAULT if sides.whole.has("parameter", "format", "comparison") and not sides.whole.facts(*PLACES) else None
+    is_about_case = sides.whole.has("parameter", "format", "comparison", "number") and not sides.whole.facts(*PLACES)
+    return FAULT if is_about_case else None
 
 
 def present(sides: Sides) -> Finding | None:
     """Y is enabled, and so the test was skipped."""
-    scope = sides.subject
-    is_named = scope.facts() or scope.has("variable", "package") or sides.left.has("if")
-    if not is_named or (sides.left.has("defect") and not sides.left.has("if")) or sides.right.has("defect"):
+    scope, is_condition = sides.subject, sides.left.has("if")
+    if not (scope.facts() or scope.has("variable", "package") or is_condition):
+        return None
+    if sides.right.has("defect", "word") or (sides.left.has("defect") and not is_condition):
         return None
     requirement = wanted(scope, only=True)
     return weighed(Weight.STATED, negate(requirement), scope) if requirement else None
 
 
-def ruled_out(items: Span) -> Finding | None:
+def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
     """The places named after "on", "with" or "for". A version named earlier is part of the case."""
     for place, item in enumerate(items):
-        if item.kind in _PREPOSITIONS:
+        if item.kind in PREPOSITIONS:
             scope = Span(items[place + 1 :]).until("to", "defect", "unsupported", "absent", "rejects")
-            places = _places(scope, gpu=item.kind != "with")
+            places = places_in(scope, gpu and item.kind != "with" and item.text.lower() != "by", counts=True)
             if places.until("for", "on").facts():
                 return stated(avoided([*Span(items[:place]).facts("version"), *places]))
     return None
 
 
 def is_about_device(items: Span) -> bool:
-    return items.has("here", "gpu")
+    """Whether the runner's hardware is meant. In "Mosaic GPU", the GPU is part of a name."""
+    return items.has("here", "host") or (items.has("gpu") and not items.until("gpu").ends("word"))
 
 
-def _places(items: Span, gpu: bool = True) -> Span:
+def places_in(items: Span, gpu: bool = False, counts: bool = False) -> Span:
     """Without the facts that nothing runs on, and those that only describe the next word ("CPU offload")."""
+    takes_gpu = gpu and not items.has("newer", "here") and not items.until("gpu", "device").ends("word")
     kept = []
     for item, following in zip(items, [*items[1:], None], strict=False):
         if isinstance(item, Fact):
-            describes = following is not None and following.kind in _NOUNS
-            if item.kind not in PLACES or (describes and item.wanted in (GPU, NO_GPU)):
-                continue
-            if item.wanted == GPU and (not gpu or items.has("newer", "here") or item.text.lower().startswith("device")):
+            describes = following is not None and following.kind in _NOUNS and item.wanted in (GPU, NO_GPU)
+            is_any_gpu = item.wanted == GPU and not item.name and (not takes_gpu or item.text.lower() == "device")
+            if item.kind not in PLACES or describes or is_any_gpu or (item.kind == "amount" and not counts):
                 continue
         kept.append(item)
     return Span(kept)

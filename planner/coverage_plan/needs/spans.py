@@ -7,6 +7,8 @@ from coverage_plan.needs.facts import Fact, Item
 
 # The kinds of fact that a test can run "on".
 PLACES = ("device", "gpu", "chip", "os", "arch", "mode", "version", "amount")
+NAMES = ("package", "software", "variable", "setting")
+PREPOSITIONS = ("on", "for", "with", "if")
 
 
 class Span(tuple[Item, ...]):
@@ -39,6 +41,9 @@ class Span(tuple[Item, ...]):
 
     def after_last(self, *kinds: str) -> "Span":
         return Span(Span(self[::-1]).until(*kinds)[::-1])
+
+    def keeping(self, *kinds: str) -> "Span":
+        return Span(item for item in self if item.kind in kinds)
 
     def without(self, *kinds: str) -> "Span":
         return Span(item for item in self if item.kind not in kinds)

@@ -12,14 +12,17 @@ _SIGNS = str.maketrans(
     {"≥": ">=", "≤": "<=", "≠": "!=", "’": "'", "–": " - ", "—": " - ", "×": "x", "[": "(", "]": ")"}
 )
 _PAIR = re.compile(r"\((\d{1,2}), ?(\d{1,2})(?:, ?\d{1,2})?\)")  # (9, 0)
+_SWITCH = re.compile(r" is (on|off)(?=[.,;)]|$)")
 _PIECE = re.compile(
-    r"""https?://\S+ | (?<![\w/])(?:~|\.\.?)?/[\w.-]+/[\w./-]* | --[a-z][\w-]+ | n/a\b | and/or
+    r"""https?://\S+ | (?:\w[\w./-]{0,80})?\#\ ?\d+ | \bb/\d+ | cuda:\d | (?<![\w/])(?:~|\.\.?)?/[\w.-]+/[\w./-]* | --[a-z][\w-]+ | n/a\b | and/or
       | \w+(?:(?:[.-]|'(?=t\b))\w+)*(?:\+\+|\.\*)? | [<>=!]= | => | -> | && | \|\| | [-.;:,!?()<>=+/&|%*]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMBER = re.compile(r"v?(\d{1,15}(?:\.\d{1,9}){0,3})(\.?x{1,2}|\.\*|[af]|\.?(?:a|b|rc|dev|post)\d*)?")
 _NAME_THEN_NUMBER = re.compile(r"([a-z_]+?)_?(\d[\d.]*[afx]{0,2})")  # sm_90a, cuda12.2
 _NUMBER_THEN_NAME = re.compile(r"(\d[\d.]*)x?([a-z]\w*)")  # 48gb, 8xh100
+_BUG_REPORT = re.compile(r"issue|bug|pull/|jira|#|^b/")
+_VARIABLE = re.compile(r"^[A-Z\d]+_[A-Z\d_]+$|(?:^|_)(?:enable|disable|use)_")
 _AFFIXES = frozenset(["pre", "post", "non", "multi", "only", "specific", "capable", "enabled", "based", "compatible"])
 
 
@@ -32,7 +35,8 @@ class Token(NamedTuple):
 
 
 def tokens_of(text: str) -> list[Token]:
-    text = _PAIR.sub(r" \1.\2 ", text[:MAX_PROSE].translate(_SIGNS)).replace(" + ", " with ")
+    text = _SWITCH.sub(lambda state: " enabled" if state[1] == "on" else " disabled", text[:MAX_PROSE])
+    text = _PAIR.sub(r" \1.\2 ", text.translate(_SIGNS)).replace(" + ", " and ")
     words = [word for piece in _PIECE.findall(text) for word in _words(piece)]
     terms, openings, _ = lexicon()
     tokens, start = [], 0
@@ -90,16 +94,16 @@ def _hyphenated(piece: str) -> list[str]:
     terms = lexicon().terms
     kinds = [{token.kind for token, _ in _words(part)} for part in parts]
     if len(parts) == 2 and "number" in kinds[0] and "number" in kinds[1]:
-        return [parts[0], "through", parts[1]]
+        return [parts[0], "to", parts[1]]
     is_phrase = " ".join(parts).lower() in terms or not any(kind & {"word", "variable"} for kind in kinds)
     return parts if is_phrase or _AFFIXES & {parts[0].lower(), parts[-1].lower()} else []
 
 
 def _shape(piece: str) -> str:
-    if "://" in piece:
-        return "link"
+    if "://" in piece or "#" in piece or piece.startswith("b/"):
+        return "defect" if _BUG_REPORT.search(piece) else "link"
     is_file = "/" in piece or piece.endswith((".json", ".yaml", ".yml", ".txt", ".csv", ".conf", ".toml"))
-    return "variable" if is_file or piece.startswith("--") or (piece.isupper() and "_" in piece) else "word"
+    return "variable" if is_file or piece.startswith("--") or _VARIABLE.search(piece) else "word"
 
 
 @cache

@@ -19,8 +19,8 @@ comparisons:
   ">": ">, (more|greater|higher|newer|later|larger) than, over, after, beyond, exceeds, exceeding"
   above: above  # people write it for both > and >=
   "<": <, (less|fewer|lower|older|earlier|smaller) than, below, before, pre, prior to, until
-  "<=": <=, at most, up to, maximum (of|), no more than, (less|lower) (than|) or equal (to|), through
-  "==": ==, =, exactly, equal to, equals, precisely
+  "<=": <=, at most, up to, maximum (of|), no more than, (less|lower) (than|) or equal (to|)
+  "==": ==, =, exactly, exact, equal to, equals, precisely
   "!=": "!="
 # After one.
 suffixes:
@@ -35,7 +35,7 @@ cues:
   needs: >-
     require, requires, requiring, need, needs, needing, must (have|use|support|run|run on|run with), expects, expect,
     (depends|depend|relies|rely) on, install, (run|rerun|launch|launched|rebuild|compile) (with|as), (needs|need) to run,
-    must (launched|built|compiled|started|executed), requirement, requirements, assumes, upgrade (to|), unless,
+    must (launched|built|compiled|started|executed), requirement, requirements, wanted, assumes, upgrade (to|), unless,
     (introduced|added) in, (available|supported) (since|from|starting), (skip|skipped|skipping|skip test|skipping test) unless,
     pip install, (should|has to|have to|to) run (on|with)
   # What follows, or stands just before, is asked for and nothing newer will do.
@@ -48,11 +48,14 @@ cues:
     provided|specified|defined|on)
   # What follows is missing on this runner.
   lacks: >-
-    no, lack (of|), lacks, lacking, without, not (have|has|find|detect|see), none of, not all (gpus|devices) (have|support|),
+    no, lack (of|), lacks, lacking, not (have|has|find|detect|see), none of, not all (gpus|devices) (have|support|),
     (can not|could not|unable to|failed to|failure to|fail to) (import|find|load|locate|detect|initialize|init|open|create|access|
     reach|connect to|get|download|query|enable), not (built|compiled|configured|installed|linked) (with|against|for),
     (built|compiled) without, not (running|run|launched) (as|under|in|inside), not running (on|with), not using
-  too_few: not enough, insufficient, too few, not sufficient, not have (enough|sufficient), too little
+  without: without, in absence of
+  too_few: >-
+    not enough, insufficient, too few, not sufficient, not have (enough|sufficient), too little, too (old|new|low),
+    not (new|recent) enough, outdated, out of date
   # What stands before is missing on this runner.
   absent: >-
     not (available|installed|found|present|presented|detected|importable|loadable|loaded|built|build|compiled|enabled|set|defined|
@@ -63,7 +66,8 @@ cues:
   missing: missing  # either side
   disabled: disabled, turned off, switched off, off
   # What stands before is there on this runner, and that is the trouble.
-  present: available, installed, enabled, present, detected, found, set, active, in use, used, uesd, turned on, switched on
+  present: available, installed, enabled, present, detected, found, active, in use, used, turned on, switched on
+  set: set, export, pass, define, enable
   # The subject turns down what follows.
   rejects: >-
     not (support|supports|implement|allow|handle|provide|expose|accept|offer|report), (has|have) no, disables, rejects,
@@ -80,15 +84,16 @@ cues:
     converge|compile), incorrect, incorrectly, wrong, mismatch, mismatches, issue, issues, problem, problems, regression, slow,
     too (slow|long|large|big|expensive|much|many|small), timeout, timeouts, times out, timing out, timed out, oom, ooms,
     out of memory, error, errors, nan, nans, inaccurate, untested, experimental, leak, leaks, race, xfail, aborts, nondeterministic,
-    non deterministic, illegal, takes, exceed, raises, throws, causes
+    non deterministic, illegal, imprecise, numerical, numerics, tolerance, tolerances, mismatched, differs, differ, differently, sigabrt,
+    sigsegv, not (needed|necessary) anymore, exceeded, overflow, overflows, inconsistent, unused, unnecessary, limitation, limitations, takes, exceed, raises, throws, causes
   # Work that is still to do: no runner would help.
   postponed: >-
-    todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, obsolete, removed, re enable, reenable,
+    todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
     investigate, investigation, investigating, pending, refactor, refactoring, rewrite, rework, update, updated, updating, pr,
     manually, manual, always skip, work in progress, revisit, blocked, waiting, debugging, placeholder, redundant, duplicate,
     covered (by|in|elsewhere), already (tested|covered), superseded
   skips: skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
-  uses: uses, use, using, exercises, covers, (test|tests|testing) (for|on), testing
+  uses: uses, run on, use, using, exercises, covers, (test|tests|testing) (for|on), testing
 
 # Words that shape a sentence.
 grammar:
@@ -103,7 +108,7 @@ grammar:
   "on": on, in, under, inside, within, onto, at, across, against, running (on|in|under|as|with)
   for: for, by, during, from, via
   if: if, when, whenever, while, where
-  to: to, in order to
+  to: to, in order to, through
   of: of
   open: (
   close: )
@@ -112,10 +117,13 @@ grammar:
   # The runner's hardware, unnamed.
   here: >-
     (this|current|given|selected|target|these|that|available|detected|present|installed) (cuda|nvidia|) (gpu|gpus|device|devices|
-    hardware|platform|system|machine|host|environment|architecture|arch|card|sku|gpu type|gpu architecture|gpu arch|runner|
-    compute capability|device type|accelerator), hardware, hw, platform, platforms, system, systems, machine, host, sku, skus, here
+    hardware|architecture|arch|card|sku|gpu type|gpu architecture|gpu arch|compute capability|device type|accelerator), hardware,
+    hw, sku, skus
+  host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os), (this|current) environment, here
+  supported: supported, implemented, allowed
+  should: must, should, supposed, instead, rather than, already, always, never, nothing
   supports: supports, accepts, allows, handles, implements
-  newer: newer, later, latest, new, recent, higher, older, old, outdated, lower, modern, up to date, certain, particular
+  newer: newer, later, latest, new, recent, higher, older, old, lower, modern, up to date, certain, particular
   # A refused permission.
   refusal: >-
     (no|insufficient|not enough|missing|lacks|lacking|without|lack of|not have|not have sufficient|not have enough|requires|needs|need)
@@ -123,10 +131,10 @@ grammar:
     permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
   # These say nothing of what is named.
   idle: >-
-    now, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, supported, support,
-    implemented, valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
+    now, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
+    valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
     physical, visible, usable, free, working, functional, proper, optional, native, full, total, local, all, each, per,
-    can, could, may, should, must, execution, sample, example, note, warning, least, some, other,
+    can, could, may, execution, sample, example, note, warning, least, some, other,
     given, requested, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive, environment
   # What comes with these is software...
   software: >-
@@ -139,11 +147,12 @@ grammar:
     data, checkpoint, checkpoints, weights, token, key, credentials, path, directory, dir, folder, flag, option, entry, model,
     models, standalone execution, benchmarking, benchmark, benchmarks, slow (tests|test), url, server, account, setting
   # These belong to a test's parameters, which no runner changes.
+  constraint: divisible, divide, divides, (multiple|multiples|power|powers) of, aligned, alignment, even, odd, "%"
   parameter: >-
-    divisible, multiple of, multiples of, power of, aligned, alignment, shape, shapes, size, sizes, dim, dims, dimension, dimensions,
+    shape, shapes, size, sizes, dim, dims, dimension, dimensions,
     dtype, dtypes, layout, layouts, input, inputs, output, outputs, batch, bias, stride, strides, contiguous, tensor, tensors, head,
     heads, length, seqlen, causal, mask, combination, combinations, parameter, parameters, argument, arguments, axis, scalar, block,
-    tile, even, odd, "%", "*", fp16, float16, fp32, float32, fp64, float64, int8, int4, int32, int64, half, float, complex,
+    tile, "*", fp16, float16, fp32, float32, fp64, float64, int8, int4, int32, int64, half, float, complex,
     integer, bool, true, false, none, empty, same, match, matches, equal, identical, mode, quantization, scaling, dropout,
     gradient, gradients, grad, backward, forward, training, inference, cuda (graph|graphs), cudagraph, cudagraphs, rows, columns,
     values, value, types, attributes, precision, accuracy, eager, padding, 1d, 2d, 3d, 4d, zero, negative, positive, default
@@ -152,17 +161,19 @@ grammar:
 # `cuda` is that word alone, `whole` a number with no dot and `dotted` one with a dot.
 figures:
   memory: >-
-    memory [of idle colon open needed]{0,3} comparison? [whole dotted] suffix? size suffix?
+    memory [of idle colon needed]{0,3} comparison? [whole dotted] suffix? size suffix?
     | comparison? [whole dotted] suffix? size suffix? (?: [of idle cuda device unit present]{0,4} memory )?
   # "count 1 is less than 8": the runner's figure, then the one that it falls short of
   shortfall: >-
-    [measure unit cuda package] idle? open? [whole dotted] close? comparison [needed needs idle comparison measure]{0,3}
-    open? [whole dotted] (?! unit )
+    [measure unit cuda package memory] idle? open? [whole dotted] close? comparison [needed needs idle comparison measure]{0,3}
+    open? [whole dotted] (?! [unit size] )
   version: >-
     (?: comparison [device cuda]? )?
-    (?: [measure package cuda] [idle of software needed]{0,2} colon? open?? | [word variable] idle? (?= comparison | dotted ) | unit (?= comparison ) )
+    (?: [measure package cuda] [idle of software needed]{0,2} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
+    | [unit device] (?= comparison ) )
     comparison{0,2} idle? [whole dotted] (?! size ) (?: [unit device measure]? suffix ){0,2}
-    (?: [comma and or to]{0,2} comparison? [whole dotted] suffix? (?! [unit device size] ) ){0,8}
+    (?: (?: or comparison? [whole dotted] | [comma and or to]{0,2} comparison? [whole dotted] (?! suffix? [unit device size] ) )
+    suffix? ){0,8}
     | comparison? [whole dotted] suffix? measure (?! comparison? [whole dotted] )
     | comparison? dotted suffix? cuda
   count: >-
@@ -171,3 +182,6 @@ figures:
   chip: >-
     (?: comparison [device cuda]? )? [generation model] (?: [unit device measure idle]{0,2} suffix )?
   index: unit whole
+  # "not enough SMs (required: 128)"
+  unitless: >-
+    [needs needed] colon? comparison? [whole dotted] suffix? (?= [comma stop close figure] | $ )

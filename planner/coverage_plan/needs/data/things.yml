@@ -8,8 +8,8 @@ things:
     gpu_count >= 1: >-
       cuda, nvidia, nv, ptx, (nvidia|cuda|nvidia cuda) (gpu|gpus|device|devices|hardware|hw|backend|platform|platforms|
       target|card|machine|runtime|build), cuda (capable|enabled) (gpu|gpus|device|devices), torch.cuda, nvgpu
-    gpu_count == 0: cpu, cpu (device|devices|backend|platform)
-    accelerator.rocm: rocm, amd, hip, amdgpu, cdna, rdna, radeon, instinct, hipcc, xgmi, amd instinct, torch.version.hip
+    gpu_count == 0: cpu, cpu (device|backend|platform)
+    accelerator.rocm: rocm, amd, hip, hiprtc, hipblas, hipblaslt, hipsparse, hipsolver, hipfft, rocblas, rocfft, rocsolver, miopen, amdgpu, cdna, rdna, radeon, instinct, hipcc, xgmi, amd instinct, torch.version.hip
     accelerator.xpu: xpu, xpus, intel (gpu|gpus|xpu|arc), pvc, sycl, level zero
     accelerator.apple: mps, metal, apple (silicon|gpu|gpus|mps|metal)
     accelerator.tpu: tpu, tpus, cloud tpu, sparsecore, sparsecores, sparse core, megacore
@@ -27,14 +27,14 @@ things:
     os == macos: macos, mac, mac os, osx, os x, mac os x, macosx, darwin, macs
     os != windows: posix, unix, unix like
   arch:
-    cpu_arch == x86_64: x86, x86_64, x64, amd64, intel (cpu|cpus)
+    cpu_arch == x86_64: x86, x86_64, amd64, intel (cpu|cpus)
     cpu_arch == aarch64: arm, arm64, aarch64, aarch, sbsa, graviton, grace, grace cpu
     cpu_arch == ppc64le: ppc, ppc64, ppc64le, powerpc, power (cpu|cpus), power9, power10
     cpu_arch == s390x: s390x, s390, ibm z
   mode:
     wsl: wsl, wsl2, windows subsystem for linux
-    tegra: tegra, jetson, l4t, orin, xavier, igpu, integrated (gpu|gpus|memory|device|devices)
-    mig_enabled: mig (mode|enabled|mode enabled|device|devices|instance|instances|partition|partitions|slice|slices)
+    tegra: tegra, jetson, l4t, orin, xavier, thor, igpu, integrated (gpu|gpus|memory|device|devices)
+    mig_enabled: mig (partitioning|mode|enabled|mode enabled|device|devices|instance|instances|partition|partitions|slice|slices)
     vgpu_guest: >-
       vgpu (guest|guests|vm|vms|slice), virtual (machine|machines), vm, vms, virtualization (environment|),
       virtualized (environment|environments|gpu|gpus|)
@@ -57,6 +57,8 @@ things:
     setting.ubsan: ubsan
     setting.compute_sanitizer: compute sanitizer, cuda memcheck
     software.mps: mps (context|server|daemon|control|client), cuda mps, multi process service
+    setting.x64: x64, x64 mode
+    setting.cpu_devices: (cpu|host) devices
     setting.fbcode: fbcode
     setting.sandcastle: sandcastle
     not identical_gpus: (mixed|heterogeneous) (sku|skus|gpu|gpus), hybrid system
@@ -128,6 +130,7 @@ things:
 
 # Words that are spelt with a number in them, and the phrase above that each stands for.
 spellings:
+  cuda: cuda:\d
   rocm: gfx\d\w*|mi\d{2,3}[a-z]*|[cr]dna\d\w*|navi\d\w*|rocm[\d.]+
   tpu: tpu_?v?\d\w*|v[4-7][ep]
 
@@ -163,10 +166,10 @@ models:
   "7.0": V100
   "7.5": T4, RTX 2080
   "8.0": A100, A30, A800
-  "8.6": A10, A10G, A40, A6000, RTX A6000, RTX 3090, RTX 3080
+  "8.6": A10, A10G, A40, A6000, RTX A6000, RTX 3090, RTX 3080, RTX 3070, RTX 3060
   "8.9": L4, L40, L40S, L20, RTX 4090, RTX 4080
   "9.0": H100, H200, H20, H800, GH200
-  "10.0": B100, B200, GB200
+  "10.0": B100, B200, GB100, GB200
   "10.3": B300, GB300
   "12.0": RTX 5090, RTX 5080, RTX PRO 6000
   "12.1": GB10
@@ -226,7 +229,7 @@ packages: >-
   apex, nccl, rccl, cudnn, cublas, cublaslt, cusparse, cusparselt, cusolver, cufft, curand, cutensor, cutlass, cupti, nvml,
   pynvml, nvshmem, nvjitlink, nvvm, nvtx, cufile, mpi, mpi4py, gloo, ucx, ucc, mkl, mkldnn, onednn, magma, lapack, openmp, llvm,
   clang, gcc, cmake, ninja, cython, matplotlib, sklearn, pyarrow, polars, dask, ray, cudf, cuml, rmm, vllm, aiter, deepgemm,
-  transformer_engine, fbgemm, libtpu, opencv, pillow, ffmpeg, mxnet, horovod, vulkan, opencl, pytest, torch.distributed
+  transformer_engine, fbgemm, libtpu, opencv, pillow, ffmpeg, mxnet, horovod, vulkan, opencl, pytest, torchrun, mpirun, torch.distributed
 package_aliases:
   torch: pytorch
   tensorflow: tf

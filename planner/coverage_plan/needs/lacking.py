@@ -1,0 +1,89 @@
+"""Clauses that say what the runner lacks. Each public function's docstring is the form that it reads."""
+
+from coverage_plan.needs.asking import is_about_parameters, unstated
+from coverage_plan.needs.facts import GPU, SECOND_GPU
+from coverage_plan.needs.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
+from coverage_plan.needs.lists import wanted
+from coverage_plan.needs.open_names import is_plain_english
+from coverage_plan.needs.ruling_out import fails, is_about_device, ruled_out
+from coverage_plan.needs.spans import NAMES, PLACES, PREPOSITIONS, Span
+from coverage_plan.needs.tokens import Token
+
+
+def lacks(sides: Sides) -> Finding | None:
+    """No Y."""
+    start = sides.right.past("on", "with", "idle", "needed")
+    scope = start.until("for", "to", "on", "if", "present", "skips", "defect", "set")
+    rest = Span(start[len(scope) :])
+    if scope.tally("word", "parameter") > 3:
+        return None
+    if place := ruled_out(sides.left.then(rest.without("gpu"))):
+        return place
+    if not scope.facts() and is_about_device(sides.subject):
+        return DEVICE_BLAMED
+    if is_plain_english(scope) and not rest.starts("present") and sides.verb.text.lower() == "no":
+        return FAULT
+    return _missing(scope, sides)
+
+
+def without(sides: Sides) -> Finding | None:
+    """It does not work without Y."""
+    scope = sides.right.until("for", "to", "on", "if", "comma", "present")
+    return _missing(scope, sides) if scope.facts(*PLACES, "feature") or scope.has("package", "variable") else None
+
+
+def too_few(sides: Sides) -> Finding | None:
+    """Not enough Y; Y is too old."""
+    scope = sides.right.until("for", "to", "on") or sides.subject
+    if any(fact.wanted == GPU and fact.text.endswith("s") for fact in scope.facts()) and not scope.has("memory"):
+        return stated(SECOND_GPU)
+    if is_about_device(scope) and not scope.has("memory") and (purpose := sides.right.facts("feature", "format")):
+        return stated(wanted(purpose))
+    return FAULT if scope.has("parameter") and not scope.has("memory", "unit", "measure") else VAGUE
+
+
+def absent(sides: Sides) -> Finding | None:
+    """Y is not available."""
+    scope = sides.subject
+    if place := ruled_out(sides.right.without("gpu")):
+        return place
+    if sides.right.has("here") and not scope.facts() and not scope.has(*NAMES):
+        return DEVICE_BLAMED
+    return _missing(scope, sides)
+
+
+def missing(sides: Sides) -> Finding | None:
+    """Missing Y; Y is missing."""
+    has_object = wanted(sides.right.past("needed").until(*PREPOSITIONS)) is not None
+    return lacks(sides) if has_object and not sides.subject.ends("setting") else absent(sides)
+
+
+def disabled(sides: Sides) -> Finding | None:
+    """Y is disabled; this test is disabled."""
+    subject = sides.subject
+    is_switch = subject.facts("feature", "mode") or subject.has("variable", "package") or sides.left.has("if")
+    return (absent(sides) if is_switch else None) or fails(sides)
+
+
+def is_not(sides: Sides) -> Finding | None:
+    """The runner is not Y; it does not do X on Y."""
+    if sides.verb.text.lower() != "not":
+        return None
+    scope = sides.right.past("on", "idle", "uses").until("for", "to")
+    if scope.starts(*PLACES, "feature"):
+        return stated(wanted(scope, only=True, names=False))
+    return None if sides.whole.has("defect", "skips") else fails(sides)
+
+
+def _missing(scope: Span, sides: Sides) -> Finding | None:
+    if finding := unstated(scope):
+        return finding
+    if scope.ends("software") and scope.has("word", "package") and scope.facts("chip", "format"):
+        return VAGUE  # "the SM90 foo kernels": not built, or no such GPU?
+    # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
+    is_choice = sides.verb.kind == "lacks" or not scope.has("word", "package", "feature", "version")
+    listed = scope if is_choice else [Token("and", "and") if item.kind == "or" else item for item in scope]
+    requirement = None if is_about_parameters(scope) else wanted(listed, second=sides.second)
+    if requirement is None:
+        return FAULT if scope.has("parameter") else None
+    return weighed(Weight.STATED, requirement, scope)
