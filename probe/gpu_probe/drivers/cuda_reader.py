@@ -38,6 +38,7 @@ _ATTRIBUTES = (
     "HANDLE_TYPE_FABRIC_SUPPORTED",
 )
 _NAME_BYTES = 256
+_STUB_LIBRARY = 34
 
 
 def read(recorder: Recorder) -> None:
@@ -62,12 +63,17 @@ def read(recorder: Recorder) -> None:
 def _load_library() -> ctypes.CDLL:
     name = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
     try:
-        return ctypes.CDLL(name)
+        library = ctypes.CDLL(name)
     except OSError as error:
         # glibc and musl name the file that they could not find, which may be one that libcuda depends on.
         message = str(error).lower()
         absent = isinstance(error, FileNotFoundError) or (f"{name}:" in message and "no such file" in message)
         raise Refusal(LIBRARY_NOT_FOUND if absent or sys.platform == "darwin" else LIBRARY_DAMAGED) from error
+    # The binding cannot report a stub, which refuses even to list its entry points.
+    get_version = getattr(Getters(library), "cuDriverGetVersion", None)
+    if get_version and get_version(ctypes.byref(ctypes.c_int())) == _STUB_LIBRARY:
+        raise Refusal("STUB_LIBRARY")
+    return library
 
 
 def _read_device(recorder: Recorder, cuda: Getters, index: int) -> Any:

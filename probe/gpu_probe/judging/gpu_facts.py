@@ -2,7 +2,7 @@
 
 from gpu_probe.findings import Finding
 from gpu_probe.judging.answers import answered, first_known, flag, inferred
-from gpu_probe.judging.gpus import VGPU_GUEST_MODE, VGPU_HOST_MODE, Gpu
+from gpu_probe.judging.gpus import Gpu
 from gpu_probe.judging.link_facts import link_facts
 from gpu_probe.judging.products import model_of, names_a_slice, slice_memory_gb, sold_memory_gb
 
@@ -19,7 +19,7 @@ _ATTRIBUTE_FLAGS = {
 }
 _WITHOUT_ENCODER = ((8, 0), (9, 0), (10, 0), (10, 3))  # NVML reports encoder capacity on these all the same
 _DRIVER_MODELS = {0: "wddm", 1: "tcc", 2: "mcdm"}
-_PASSTHROUGH_MODE = 1
+_PASSTHROUGH_MODE, _VGPU_GUEST_MODE = 1, 2
 
 
 def gpu_facts(gpu: Gpu) -> dict[str, Finding]:
@@ -96,9 +96,9 @@ def _mig_enabled(gpu: Gpu) -> Finding:
 
 def _vgpu(gpu: Gpu) -> Finding:
     mode = gpu.nvml.get("VirtualizationMode").value
-    if mode == VGPU_HOST_MODE or gpu.nvml.get("SupportedVgpus").value:
+    if gpu.hosts_vgpus:
         return Finding(True, "the driver hosts vGPUs")
-    if mode in (_PASSTHROUGH_MODE, VGPU_GUEST_MODE) or gpu.host.signs.virtual_machine:
+    if mode in (_PASSTHROUGH_MODE, _VGPU_GUEST_MODE) or gpu.host.signs.virtual_machine:
         return Finding(False, "a virtual machine cannot host vGPUs")
     if gpu.integrated or "GeForce" in (gpu.name or ""):
         return Finding(False, "integrated and GeForce GPUs cannot host vGPUs")
@@ -106,7 +106,7 @@ def _vgpu(gpu: Gpu) -> Finding:
 
 
 def _vgpu_guest(gpu: Gpu) -> Finding:
-    by_mode = flag(gpu.nvml.get("VirtualizationMode"), lambda mode: mode == VGPU_GUEST_MODE)
+    by_mode = flag(gpu.nvml.get("VirtualizationMode"), lambda mode: mode == _VGPU_GUEST_MODE)
     return first_known(by_mode, Finding(False if gpu.integrated else None, "an integrated GPU"))
 
 

@@ -10,7 +10,7 @@ from gpu_probe.host import Host
 from gpu_probe.inputs import printable
 
 LOST = ("GPU_IS_LOST", "RESET_REQUIRED", "GPU_NOT_FOUND")
-VGPU_GUEST_MODE, VGPU_HOST_MODE = 2, 3
+_VGPU_HOST_MODE = 3
 _PROHIBITED = 2
 
 
@@ -53,6 +53,12 @@ class Gpu:
         return bool((self.nvml.get("MigMode").value or [0])[0])
 
     @property
+    def hosts_vgpus(self) -> bool:
+        return self.nvml.get("VirtualizationMode").value == _VGPU_HOST_MODE or bool(
+            self.nvml.get("SupportedVgpus").value
+        )
+
+    @property
     def prohibited(self) -> bool:
         return bool(self.cuda.get("COMPUTE_MODE").value == _PROHIBITED)
 
@@ -73,8 +79,8 @@ class Gpu:
     def state(self) -> GpuState:
         fault = self.fault
         if self.cuda_index is not None:
-            unusable = self.prohibited or (fault and (fault.error in LOST or fault is self.cuda.answers.get("Handle")))
-            return "broken" if unusable else "usable"
+            refused = self.cuda.get("Handle").error not in (None, CRASHED, TIMED_OUT)
+            return "broken" if refused or self.prohibited or (fault and fault.error in LOST) else "usable"
         if fault and (fault.error in LOST or fault.key in ("Handle", "UUID")):
             return "broken"
         return "hidden" if self.cuda_answered or self.nvml.get("Handle").error else "unconfirmed"

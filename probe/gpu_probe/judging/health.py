@@ -16,15 +16,17 @@ from gpu_probe.drivers.protocol import (
 from gpu_probe.drivers.readings import Readings
 from gpu_probe.host import Host
 from gpu_probe.judging.gpu_facts import is_tegra
-from gpu_probe.judging.gpus import LOST, VGPU_HOST_MODE, Gpu
+from gpu_probe.judging.gpus import LOST, Gpu
 
 _NO_CUDA = (LIBRARY_NOT_FOUND, "NO_DEVICE")
 _NO_NVML = (LIBRARY_NOT_FOUND, "DRIVER_NOT_LOADED")
+_CUT_SHORT = (TIMED_OUT, CRASHED, READER_FAILED)
 
 _SEE_LOG = "look for Xid errors in the kernel log (dmesg), then reboot the host"
 _REBOOT = "reboot, or reload the kernel modules: the driver was probably upgraded while in use"
 _MISMATCH = ("found that its library and the kernel driver differ in version", _REBOOT)
 _STUCK = f"raise --timeout if the machine is only slow; otherwise {_SEE_LOG}"
+_IF_MEANT = "if the job is meant to have no GPU, set CUDA_VISIBLE_DEVICES=-1"
 _DEVICE_FILES = "let the job open /dev/nvidia*; a container that lost them must be restarted"
 _FAILURES = {
     TIMED_OUT: ("timed out", _STUCK),
@@ -55,17 +57,16 @@ _PACKAGES = {"CUDA": "cuda-bindings", "NVML": "nvidia-ml-py"}
 
 def cuda_answered(cuda: Readings) -> bool:
     """Whether the number of usable GPUs is known. A driver that refuses to start has answered: none."""
-    unasked = cuda.system.answers.get(BINDING) and cuda.system.get(BINDING).error
-    ours = (TIMED_OUT, CRASHED, READER_FAILED, FUNCTION_NOT_FOUND)
-    return not unasked and cuda.failure not in ours
+    return not _binding_failed(cuda) and cuda.failure not in (*_CUT_SHORT, FUNCTION_NOT_FOUND)
 
 
 def has_no_driver(cuda: Readings, nvml: Readings) -> bool:
-    return cuda.failure in _NO_CUDA and (nvml.failure in _NO_NVML or bool(nvml.system.get(BINDING).error))
+    no_nvml = nvml.failure in _NO_NVML or (_binding_failed(nvml) and nvml.failure not in _CUT_SHORT)
+    return cuda.failure in _NO_CUDA and no_nvml
 
 
 def find_problems(cuda: Readings, nvml: Readings, gpus: Sequence[Gpu], host: Host) -> list[Problem]:
-    if has_no_driver(cuda, nvml) and nvml.failure not in (TIMED_OUT, CRASHED, READER_FAILED):
+    if has_no_driver(cuda, nvml):
         return [_driverless(host)] if host.signs.gpu and not host.signs.hidden_by else []
     problems = [*_gpu_problems(gpus, nvml)]
     if cuda.failure in (None, *_NO_CUDA) and not cuda.devices:
@@ -78,27 +79,31 @@ def find_problems(cuda: Readings, nvml: Readings, gpus: Sequence[Gpu], host: Hos
     return problems
 
 
+def _binding_failed(readings: Readings) -> bool:
+    return BINDING in readings.system.answers and readings.system.answers[BINDING].error is not None
+
+
 def _driverless(host: Host) -> Problem:
     in_container = host.findings["container"].value
     cure = "start the container with its GPUs (docker run --gpus all)" if in_container else "install or load the driver"
     return Problem(
-        cause=f"{host.signs.gpu}, but this job has no driver for it",
-        cure=f"{cure}; if the job is meant to have no GPU, set CUDA_VISIBLE_DEVICES=-1",
+        cause=f"{host.signs.gpu}, but this job has no working driver for it",
+        cure=f"{cure}; {_IF_MEANT}",
     )
 
 
 def _driver_problems(readings: Readings) -> Iterator[Problem]:
-    driver, package, binding = readings.driver, _PACKAGES[readings.driver], readings.system.answers.get(BINDING)
-    if binding and binding.value == "shadowed":
+    driver, package = readings.driver, _PACKAGES[readings.driver]
+    if readings.system.get(BINDING).value == "shadowed":
         yield Problem(
             cause="another package's pynvml hides the one from nvidia-ml-py",
             cure="pip uninstall pynvml nvidia-ml-py3, then pip install --force-reinstall nvidia-ml-py",
         )
-    stopped = (answer.error for answer in readings.system.answers.values() if answer.error in (TIMED_OUT, CRASHED))
+    stopped = (answer.error for answer in readings.system.answers.values() if answer.error in _CUT_SHORT)
     error = readings.failure or readings.cut_short or next(stopped, None)
     if error == BINDING_MISSING:
         yield Problem(cause=f"{driver} could not be asked: {package} is missing", cure=f"pip install {package}")
-    elif binding and binding.error and error not in _FAILURES:
+    elif _binding_failed(readings) and error not in _FAILURES:
         cure = f"pip install --force-reinstall {package}"
         yield Problem(cause=f"{driver} could not be asked: importing {package} failed ({error})", cure=cure)
     elif error:
@@ -127,14 +132,14 @@ def _unseen_problems(cuda: Readings, gpus: Sequence[Gpu], host: Host) -> Iterato
     """Why CUDA sees no GPU on a machine that has one."""
     if host.signs.hidden_by or not (gpus or host.signs.gpu):
         return
-    if any(gpu.nvml.get("VirtualizationMode").value == VGPU_HOST_MODE for gpu in gpus):
+    if any(gpu.hosts_vgpus for gpu in gpus):
         why, cure = "this is the vGPU manager's driver", "run CUDA jobs in a guest"
     elif cuda.failure == LIBRARY_NOT_FOUND:
         why, cure = "libcuda is missing", _FAILURES[LIBRARY_NOT_FOUND][1]
     elif any(gpu.mig_enabled and not gpu.nvml.series("InstanceUUID") for gpu in gpus):
         why, cure = "MIG is on and this job has no instance", "give the job a MIG instance, or switch MIG off"
     elif host.signs.chosen:
-        why, cure = "CUDA_VISIBLE_DEVICES names none that it can use", "correct it; -1 hides the GPUs on purpose"
+        why, cure = "CUDA_VISIBLE_DEVICES names none that it can use", "correct it"
     else:
-        why, cure = "the driver offers it none", f"check the job's access to /dev/nvidia*; {_SEE_LOG}"
-    yield Problem(cause=f"the machine has a GPU, but CUDA sees none: {why}", cure=cure)
+        why, cure = "the driver offers it none", "check the job's access to /dev/nvidia*, and the kernel log"
+    yield Problem(cause=f"the machine has a GPU, but CUDA sees none: {why}", cure=f"{cure}; {_IF_MEANT}")

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from gpu_probe.drivers.protocol import LIBRARY_NOT_FOUND
 from gpu_probe.drivers.readings import Readings
 from gpu_probe.findings import Finding, in_words
 from gpu_probe.host.software import cuda_version
 from gpu_probe.judging.answers import first_known, flag
 from gpu_probe.judging.gpus import Gpu
+from gpu_probe.judging.health import has_no_driver
 from gpu_probe.language import CAPABILITIES, version_key
 
 Judged = Sequence[tuple[Gpu, Mapping[str, Finding]]]
@@ -31,8 +33,9 @@ def unanimous_facts(candidates: Judged) -> dict[str, Finding]:
     return facts
 
 
-def driver_facts(cuda: Readings, nvml: Readings, no_driver: bool) -> dict[str, Finding]:
-    if no_driver:
+def driver_facts(cuda: Readings, nvml: Readings) -> dict[str, Finding]:
+    # With libcuda present, only NVML can tell a missing kernel driver from hidden GPUs.
+    if has_no_driver(cuda, nvml) and (cuda.failure == LIBRARY_NOT_FOUND or nvml.failure == "DRIVER_NOT_LOADED"):
         return dict.fromkeys(("cuda_driver", "driver_version"), Finding(False, "no NVIDIA driver is loaded"))
     served = [
         Finding(cuda_version(answer.value) if answer.value else None, str(answer))

@@ -8,8 +8,8 @@ from gpu_probe.drivers.readings import Readings
 from gpu_probe.findings import Finding, evidence_of, values_of
 from gpu_probe.host import Host
 from gpu_probe.judging.gpu_facts import gpu_facts
-from gpu_probe.judging.gpus import VGPU_HOST_MODE, Gpu, join
-from gpu_probe.judging.health import cuda_answered, find_problems, has_no_driver
+from gpu_probe.judging.gpus import Gpu, join
+from gpu_probe.judging.health import cuda_answered, find_problems
 from gpu_probe.judging.runner_facts import Judged, driver_facts, shared_facts, unanimous_facts
 from gpu_probe.language import CAPABILITIES
 
@@ -48,7 +48,7 @@ class Survey:
         os_name, cpu_arch, count, model = (
             self.findings[name].value for name in ("os", "cpu_arch", "gpu_count", "gpu_model")
         )
-        gpus = f"{count}x{model or 'gpu'}" if count else "degraded" if self.problems else "cpu"
+        gpus = f"{count}x{model or 'gpu'}" if count else "unknown" if self.problems else "cpu"
         return "-".join(str(part) for part in (os_name, cpu_arch, gpus) if part).lower()
 
 
@@ -58,10 +58,10 @@ def judge(cuda: Readings, nvml: Readings, host: Host) -> Survey:
     problems = find_problems(cuda, nvml, gpus, host)
     findings = {"gpu_count": _gpu_count(cuda, gpus, host)}
     findings |= _all_gpu_facts(judged, healthy=not problems)
-    findings |= driver_facts(cuda, nvml, has_no_driver(cuda, nvml)) | host.findings
-    if any(gpu.nvml.get("VirtualizationMode").value == VGPU_HOST_MODE for gpu in gpus):
+    findings |= driver_facts(cuda, nvml) | host.findings
+    if any(gpu.hosts_vgpus for gpu in gpus):
         findings["software.vgpu_manager"] = Finding(True, "the driver is in vGPU host mode")
-    return Survey({name: findings[name] for name in CAPABILITIES} | findings, judged, problems)
+    return Survey(dict.fromkeys(CAPABILITIES, Finding(None, "not probed")) | findings, judged, problems)
 
 
 def _gpu_count(cuda: Readings, gpus: list[Gpu], host: Host) -> Finding:
@@ -77,6 +77,6 @@ def _all_gpu_facts(judged: Judged, healthy: bool) -> dict[str, Finding]:
     if usable := [(gpu, own) for gpu, own in judged if gpu.state == "usable"]:
         return shared_facts(usable)
     absent = Finding(False, "no GPU") if healthy else Finding(None, "no GPU could be used; see the problems")
-    facts = {name: absent for name, declared in CAPABILITIES.items() if declared.least_gpus}
+    facts = {name: absent for name, declared in CAPABILITIES.items() if declared.least_gpus or name == "driver_model"}
     candidates = [(gpu, own) for gpu, own in judged if gpu.state == "unconfirmed"]
     return facts | unanimous_facts(candidates) if candidates else facts

@@ -1,0 +1,73 @@
+# Ways in which other GPU tools broke, retold from their bug reports.
+one-gpu-fell-off-the-bus:
+  like: h100-root
+  gpus: [h100-card, {like: h100-card, nvml: {nvmlDeviceGetHandleByIndex_v2: UNKNOWN}}, h100-card]
+  visible: [0, 2]
+  expect:
+    problem: "NVML's GPU 1 failed (NVML Handle: UNKNOWN)"
+    capabilities: {gpu_count: 2, gpu_model: H100, mig: true}
+    gpus: [[0, usable], [2, usable], [1, broken]]
+
+wsl-name-is-not-utf8:
+  like: h100-root
+  gpus:
+    - like: l40s-card
+      nvml: {nvmlDeviceGetName: "\xf8\x95\xa0", nvmlDeviceGetDriverModel: [0, 0], nvmlDeviceGetDriverModel_v2: [0, 0]}
+      cuda: {cuDeviceGetName: NVIDIA GeForce RTX 4090, cuDeviceTotalMem: 25756696576, CONCURRENT_MANAGED_ACCESS: 0}
+  nvml: {nvmlSystemGetDriverVersion: "555.85"}
+  files: {/proc/sys/kernel/osrelease: 5.15.146.1-microsoft-standard-WSL2}
+  expect:
+    capabilities: {gpu_model: RTX4090, gpu_memory_gb: 24, wsl: true, driver_model: wddm, driver_version: "555.85",
+                   concurrent_managed_access: false, clock_lock: null}
+
+container-with-one-mig-instance:
+  like: h100-root
+  gpus:
+    - like: h100-card
+      nvml: {nvmlDeviceGetMigMode: [1, 1], nvmlDeviceGetMaxMigDeviceCount: 7, nvmlDeviceGetMemoryInfo: NO_PERMISSION,
+             nvmlDeviceGetDecoderUtilization: NOT_SUPPORTED}
+      instances:
+        3:
+          nvml: {nvmlDeviceGetAttributes_v2: [16, 1, 1, 0]}
+          cuda: {cuDeviceGetName: NVIDIA H100 80GB HBM3 MIG 1g.10gb, cuDeviceTotalMem: 10468982784, MULTIPROCESSOR_COUNT: 16}
+  expect:
+    capabilities: {gpu_count: 1, gpu_model: H100, gpu_memory_gb: 10, sm_count: 16, mig: true, mig_enabled: true, nvdec: true}
+
+link-index-past-the-last:
+  like: h100-root
+  gpus: [gb200-card]
+  expect:
+    capabilities: {nvlink: true}
+    evidence: {nvlink: "18 present, 18 active"}
+
+links-without-a-bridge:
+  like: h100-root
+  gpus: [a100-pcie-card]
+  expect:
+    capabilities: {nvlink: false}
+    evidence: {nvlink: "12 present, 0 active"}
+
+gb10-has-no-memory-figure:
+  like: h100-root
+  gpus:
+    - nvml: {nvmlDeviceGetName: NVIDIA GB10, nvmlDeviceGetCudaComputeCapability: [12, 1]}
+      cuda: {cuDeviceGetName: NVIDIA GB10, cuDeviceTotalMem: 128524025856, INTEGRATED: 1}
+  expect:
+    capabilities: {gpu_model: GB10, compute_capability: "12.1", gpu_memory_gb: 128, tegra: false, c2c: null, fan: false}
+    evidence: {gpu_memory_gb: shared with the host}
+
+hung-driver:
+  like: h100-root
+  nvml: {nvmlInitWithFlags: HANG}
+  cuda: {cuInit: HANG}
+  timeout: 1
+  expect:
+    problem: CUDA timed out
+    capabilities: {gpu_count: null, nvlink: null, cuda_driver: null, root: true}
+
+user-0-without-the-capability:
+  like: h100-root
+  files: {/proc/self/status: "Uid:\t0\t0\t0\t0\nCapEff:\t00000000a80425fb\n"}
+  expect:
+    capabilities: {power_limit: true, root: false}
+    evidence: {root: user 0 without CAP_SYS_ADMIN}
