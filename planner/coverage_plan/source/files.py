@@ -111,7 +111,12 @@ class SourceFiles:
             above_importer = folder[: len(base)] == base
             # `pkg/backends/torch.py` is not `torch`, and neither is some other folder's `torch.py`.
             inside_package = len(own) >= len(wanted) and (*base, "__init__") in self._all
-            if inside_package and not (above_importer and "test" in "/".join((self._real_root.name, *base))):
+            is_namespace = len(wanted) > 1 and self.at((*base, wanted[0])) is None
+            if (
+                inside_package
+                and not is_namespace
+                and not (above_importer and "test" in "/".join((self._real_root.name, *base)))
+            ):
                 continue
             if above_importer or len(wanted) > 1 or own != parts or "test" in "/".join(parts):
                 found.append((-_shared_start(base, folder), "build" in base, len(parts), parts))

@@ -1,10 +1,12 @@
 """From the places where a test may skip to what a runner must have to get past them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from coverage_plan.needs import read_reason
 from coverage_plan.needs.model import Guard
+from coverage_plan.source.messages import messages
 from coverage_plan.source.symbolic.conditions import (
     Condition,
     Joined,
@@ -19,15 +21,15 @@ from coverage_plan.source.symbolic.conditions import (
     requirement_of,
     rewritten,
 )
-from coverage_plan.source.symbolic.values import HOLE, Stop, Value, Varying, alternatives
-from gpu_probe.language import NEVER, UNKNOWN, Requirement, Standalone, all_of, any_of, needs_hardware
+from coverage_plan.source.symbolic.values import HOLE, Stop
+from gpu_probe.language import NEVER, UNKNOWN, And, Comparison, Requirement, all_of, any_of, names_in, needs_hardware
 
 
 def guards_from(stops: Iterable[Stop]) -> tuple[Guard, ...]:
     guards: dict[Guard, None] = {}
     passed: Condition = True
     for stop in stops:
-        for when, reason in alternatives(stop.reason):
+        for when, reason in messages(stop.reason, stop.condition):
             condition = both(stop.condition, when)
             # An `elif` needs no mention of the skips before it. But a guard that an earlier one covers stays as it
             # is, since either may be the one that prints.
@@ -36,19 +38,9 @@ def guards_from(stops: Iterable[Stop]) -> tuple[Guard, ...]:
                 simpler is False and isinstance(condition, Joined) and condition.needs_all
             ):
                 passes = negate(condition if isinstance(simpler, bool) else simpler)
-                guards.update(dict.fromkeys(_read(passes, stop, _message(reason))))
+                guards.update(dict.fromkeys(_read(passes, stop, reason)))
                 passed = both(passed, negate(condition)) if condition is not True else passed
     return tuple(guards)
-
-
-def _message(reason: Value) -> str:
-    if not isinstance(reason, Varying):
-        return reason if isinstance(reason, str) else "" if reason is None else HOLE
-    # It names the runner's own figure: keep the words that every spelling has at its start and end.
-    spellings = [str(text).split(" ") for text in reason.values]
-    if len({len(words) for words in spellings}) > 1:
-        return HOLE
-    return " ".join(words[0] if len(set(words)) == 1 else HOLE for words in zip(*spellings, strict=True))
 
 
 def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
@@ -91,8 +83,15 @@ def _by_reason(guard: Guard, certain: bool) -> Guard:
     reading = read_reason(guard.reason)
     # The skip has a condition, so "flaky" or "broken" does not mean that no runner would do.
     requirement = UNKNOWN if reading.requirement == NEVER else reading.requirement
-    certain = certain and (HOLE not in guard.reason or requirement == UNKNOWN)
+    if requirement != UNKNOWN:
+        certain = certain and HOLE not in guard.reason and _is_borne_out(requirement, guard.text)
     return replace(guard, requirement=requirement, certain=certain, blames_device=reading.blames_device)
+
+
+def _is_borne_out(requirement: Requirement, condition: str) -> bool:
+    """Whether the packages and settings that were picked out of a sentence are in the condition too."""
+    letters = re.sub(r"[\W_]", "", condition.lower())
+    return all(name.partition(".")[2].replace("_", "") in letters for name in names_in(requirement))
 
 
 def _partly_read(guard: Guard, passes: Condition, stop: Stop) -> Guard:
@@ -110,4 +109,5 @@ def _left_to_reason(passes: Condition, reason: str) -> list[Requirement]:
     if not any(isinstance(part, Unread) for part in conjuncts(passes)) or HOLE in reason:
         return []
     requirement = read_reason(reason).requirement
-    return [] if isinstance(requirement, Standalone) or needs_hardware(requirement) else [requirement]
+    parts = requirement.parts if isinstance(requirement, And) else (requirement,)
+    return [part for part in parts if isinstance(part, Comparison) and not needs_hardware(part)]

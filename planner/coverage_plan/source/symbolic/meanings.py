@@ -151,7 +151,6 @@ _CONSTANTS: dict[str, Value] = {
     "cuda_toolkit_number": lift(Release.packed, _releases("cuda_toolkit")),
     "torch_cuda": choose(Unread("a CUDA build", usual=True), _releases("cuda_toolkit"), None),
     "rocm_version": choose(Fact(Flag("accelerator.rocm")), Symbol(exists=True), None),
-    "usually": Unread("a usual build", usual=True),
 }
 _CALLS: dict[str, Callable[[Call], Value]] = {
     "environment": lambda call: switch(call.argument(0, "key"), call.argument(1, "default")),

@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from coverage_plan.source.symbolic.comparisons import compare
-from coverage_plan.source.symbolic.conditions import both, negate
+from coverage_plan.source.symbolic.conditions import both
 from coverage_plan.source.symbolic.operators import MAX_ITEMS, Plain, choose, items_of, lift, message_part, sequence
 from coverage_plan.source.symbolic.scales import Release
 from coverage_plan.source.symbolic.values import HOLE, Call, Items, Measure, Symbol, Table, Value, listed
@@ -113,10 +113,7 @@ def _formatted(text: str, call: Call) -> str:
 def _joined(separator: str, items: Items) -> Value:
     if (parts := sequence(items)) is not None:
         return separator.join(map(message_part, parts))[:MAX_ITEMS]
-    if not items.whole or len(items.entries) > 3:
-        return HOLE
-    # Few enough to spell out each message, so that a printed reason finds its own guard.
-    place = next(place for place, (condition, _) in enumerate(items.entries) if condition is not True)
-    before, (condition, item), after = items.entries[:place], items.entries[place], items.entries[place + 1 :]
-    without = _joined(separator, Items([*before, *after]))
-    return choose(negate(condition), without, _joined(separator, Items([*before, (True, item), *after])))
+    if items.whole and len(items.entries) == 1:
+        there, item = items.entries[0]
+        return choose(there, message_part(item), "")
+    return HOLE

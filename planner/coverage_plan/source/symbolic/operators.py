@@ -126,8 +126,10 @@ def items_of(value: Value) -> Items:
         entries = [(both(value.condition, condition), item) for condition, item in then.entries]
         entries += [(both(negate(value.condition), condition), item) for condition, item in otherwise.entries]
         return Items(entries, then.whole and otherwise.whole)
-    if isinstance(value, Varying) and (first := sequence(value.values[0])) is not None:
-        return listed([item_at(value, place) for place in range(len(first))])
+    if isinstance(value, Varying):
+        first, last = sequence(value.values[0]), sequence(value.values[-1])
+        if first is not None and last is not None and len(first) == len(last):
+            return listed([item_at(value, place) for place in range(len(first))])
     return Items([], whole=False)
 
 

@@ -26,6 +26,7 @@ class Reach:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._chains: dict[ast.AST, tuple[Chain, ...] | None] = {}
+        self._imports: dict[ast.AST, dict[str, Value]] = {}
         self._functions: dict[tuple[ast.AST, Class | None], bool] = {}
 
     def may_skip(self, node: ast.AST, frame: Frame, depth: int = 0) -> bool:
@@ -65,6 +66,18 @@ class Reach:
                 return True
         return False
 
+    def _local_imports(self, function: Function | None) -> dict[str, Value]:
+        if function is None:
+            return {}
+        if function.node not in self._imports:
+            frame = Frame(function.scope.file, function.scope)
+            self._imports[function.node] = frame.variables
+            with self._names.new_run():
+                self._names.execute(
+                    [n for n in ast.walk(function.node) if isinstance(n, ast.Import | ast.ImportFrom)], frame
+                )
+        return self._imports[function.node]
+
     def _peek(self, chain: Chain, frame: Frame) -> Value:
         """What a dotted name stands for, if that can be had without loading anything but test code."""
         names = self._names
@@ -72,7 +85,7 @@ class Reach:
             owner, receiver = (frame.function.owner, frame.function.receiver) if frame.function else (None, None)
             value: Value = Instance(receiver.of if isinstance(receiver, Instance) else owner, after=owner)
         else:
-            value = names.stored(chain[0], frame)[0]
+            value = self._local_imports(frame.function).get(chain[0]) or names.stored(chain[0], frame)[0]
         for place, name in enumerate((*chain[1:], ""), 1):
             file = value.origin if isinstance(value, Lazy) else value.file if isinstance(value, Module) else None
             if file and not names.files.supports_tests(file) and "test" not in ".".join(chain[place - 1 : -1]):

@@ -204,7 +204,7 @@ class Statements(Bindings):
             if callee.endswith(("raises", "assertRaises", "assertRaisesRegex")):
                 return True  # what is raised in there, a skip too, goes no further
             if callee.endswith("suppress") and isinstance(manager, ast.Call):
-                handler = ast.ExceptHandler(ast.Tuple(manager.args, ast.Load()), None, [])
+                handler = ast.ExceptHandler(ast.Tuple(manager.args, ast.Load()), None, [ast.Pass()])
                 return self._try(ast.copy_location(ast.Try(body, [handler], [], []), manager), frame)
             if "subtest" in callee.lower():
                 return self._subtest(body, frame)
@@ -267,12 +267,9 @@ def _mentions_import(node: ast.Try) -> bool:
 
 def _is_trial(node: ast.Try) -> bool:
     """Whether it calls something just to see if that works, and notes the answer."""
-    calls = [
-        each
-        for each in node.body
-        if isinstance(each, ast.Expr) and not re.search("import|skip|version", ast.unparse(each))
-    ]
-    return bool(calls) and all(isinstance(handler.body[-1], ast.Return | ast.Assign) for handler in node.handlers)
+    calls = [each.value.func for each in node.body if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call)]
+    tries_one = any(not re.search("import|skip|version|warn|log|print", ast.unparse(callee)) for callee in calls)
+    return tries_one and all(isinstance(handler.body[-1], ast.Return | ast.Assign) for handler in node.handlers)
 
 
 def _cannot_fail(node: ast.stmt) -> bool:

@@ -74,7 +74,8 @@ trusted:
   - {match: 'current_platform\.is_cpu\(\)', means: gpu_count == 0}
 
   # Parts of PyTorch that its usual builds have
-  - {match: 'torch\.distributed\.is_((gloo|nccl)_)?available\(\)|is_dynamo_supported\(\)', gives: usually}
+  - {match: 'torch\.distributed\.is_(gloo_)?available\(\)|is_dynamo_supported\(\)', means: software.torch}
+  - {match: 'torch\.distributed\.is_nccl_available\(\)', means: gpu_count >= 1 and os == linux}
 
 guessed:
   - {match: '_*(has_|have_|test_)(cuda|gpu)(\(\))?|_*is_(torch_)?(cuda|gpu)_available(\(\))?|_*(cuda|gpu)_(is_)?available(\(\))?', means: gpu_count >= 1}
