@@ -21,15 +21,17 @@ def needs(sides: Sides) -> Finding | None:
     scope = rest.until("for", "to", "if", "defect", "rejects", "unsupported", "skips", "only", *_STATES)
     if finding := unstated(scope):
         return finding
-    if is_about_parameters(scope) or (sides.right.has("constraint") and not scope.facts()):
+    has_subject = sides.left.has("word", "parameter", "format", "software")  # other than "this test"
+    if (has_subject and is_about_parameters(scope)) or (sides.right.has("constraint") and not scope.facts()):
         return FAULT
     if is_plain_english(scope):
-        return FAULT if sides.left.has("word", "parameter", "format", "software") else None
+        return FAULT if has_subject else None
     if scope.has("variable") and not scope.facts():
         scope = scope.until("package")  # the rest of a command line
     requirement = wanted(scope, second=sides.second)
     if requirement is None:
-        return FAULT if sides.right.has("parameter", "comparison", "format", "number") else None
+        is_about_case = sides.right.has("parameter", "comparison", "format") or (has_subject and scope.has("number"))
+        return VAGUE if scope and scope[-1].text.lower() == "support" else FAULT if is_about_case else None
     return weighed(Weight.ASKED, _in_state(requirement, rest), scope)
 
 
@@ -53,13 +55,13 @@ def sets(sides: Sides) -> Finding | None:
 
 def only(sides: Sides) -> Finding | None:
     """Only on Y; Y only; only Y supports it."""
-    if sides.right.past("idle").starts("defect", "unsupported"):
+    if sides.right.past("idle").starts("defect", "unsupported") or sides.left.ends("with", "figure"):
         return None
     rest = _before_only(sides) or _after_only(sides.right)
     scope = rest.until("for", "to", "if", "supports", "supported").without("format")
     if not scope.facts() and not scope.has(*NAMES):
         return unstated(scope) or FAULT
-    if not scope.facts(*PLACES) and (scope.has("parameter") or sides.right.starts("supports")):
+    if not scope.facts(*PLACES) and (scope.has("parameter") or _is_support(sides.right)):
         return FAULT
     if not scope.facts():
         scope = Span(Token("or", "or") if item.kind == "and" else item for item in scope.until(*_STATES))
@@ -70,7 +72,7 @@ def only(sides: Sides) -> Finding | None:
 def refused(sides: Sides) -> Finding | None:
     """No permission to do Y."""
     deed = wanted(sides.whole.facts("feature"))
-    if deed is None and sides.whole.has("variable", "setting"):
+    if deed is None and sides.whole.has("variable"):
         return VAGUE  # to a file or an account, for which root is not the cure
     return Finding(Weight.ASKED, all_of([Flag("root"), deed]) if deed else Flag("root"))
 
@@ -86,7 +88,7 @@ def unstated(scope: Span) -> Finding | None:
             return Finding(Weight.STATED, Flag(f"software.{measure.text.lower()}"))
         if measure.value in ("driver", "cuda_toolkit") and not scope.has("word"):
             return Finding(Weight.STATED, GPU if measure.value == "driver" else Flag("cuda_toolkit"))
-    is_amount = scope.ends("memory") or not scope.has("package", "word", "setting")
+    is_amount = scope.ends("memory") or not scope.has("word", *NAMES)
     return VAGUE if is_amount and scope.has("memory", "unit", "measure") else None
 
 
@@ -104,7 +106,17 @@ def _before_only(sides: Sides) -> Span:
     listed = ("and", "or", "comma", "not", "package", "software")
     others = [place for place, item in enumerate(sides.left) if not isinstance(item, Fact) and item.kind not in listed]
     things = Span(sides.left[others[-1] + 1 if others else 0 :])
-    return things if things.facts() or things.has("package") else Span(())
+    if things.facts() or things.has("package"):
+        return things
+    heading = sides.left.until("word", "parameter", *PREPOSITIONS)  # "SM100 forward pass only"
+    return heading if heading.facts(*PLACES) and not sides.right.past("idle") else Span(())
+
+
+def _is_support(right: Span) -> bool:
+    """ "Only supports Y" is about the test's parameters."""
+    return (
+        bool(right) and right[0].text.lower() in ("support", "supports") and not Span(right[1:]).starts(*PREPOSITIONS)
+    )
 
 
 def _after_only(right: Span) -> Span:
@@ -115,7 +127,8 @@ def _after_only(right: Span) -> Span:
     head = rest.until("supported", "supports", *PREPOSITIONS)
     if head.facts(*PLACES) or head.has("package"):
         return rest
-    if right.has("supported", "supports") or head.has("parameter", "number", "comparison"):
+    is_about_case = right.has("supported", "supports") or head.has("parameter", "number", "comparison")
+    if is_about_case and not any(fact.operator == ">=" for fact in right.facts("chip")):
         return head
     return Span(rest[len(head) :]).past(*PREPOSITIONS) or head
 

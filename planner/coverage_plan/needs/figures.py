@@ -33,7 +33,13 @@ def items_of(tokens: list[Token]) -> list[Item]:
         match = _Match(tokens[: found.start()], tokens[found.start() : position], tokens[position:])
         items += _READERS[found.lastgroup or ""](match) or map(_as_thing, match.tokens)
     items += map(_as_thing, tokens[position:])
-    return _with_ranges(items)
+    return _with_ranges([_as_word(*pair) for pair in zip(items, [*items[1:], _NEEDS], strict=False)])
+
+
+def _as_word(item: Item, following: Item) -> Item:
+    """In "device file" and "device API", the device is no thing to have."""
+    describes = item.text.lower() == "device" and following.kind in ("word", "setting", "software", "parameter")
+    return Token("word", item.text) if describes else item
 
 
 def _as_thing(token: Token) -> Item:

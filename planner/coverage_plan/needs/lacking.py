@@ -1,7 +1,7 @@
 """Clauses that say what the runner lacks. Each public function's docstring is the form that it reads."""
 
 from coverage_plan.needs.asking import is_about_parameters, unstated
-from coverage_plan.needs.facts import GPU, SECOND_GPU
+from coverage_plan.needs.facts import GPU, SECOND_GPU, Fact, Item
 from coverage_plan.needs.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
 from coverage_plan.needs.lists import wanted
 from coverage_plan.needs.open_names import is_plain_english
@@ -13,15 +13,16 @@ from coverage_plan.needs.tokens import Token
 def lacks(sides: Sides) -> Finding | None:
     """No Y."""
     start = sides.right.past("on", "with", "idle", "needed")
-    scope = start.until("for", "to", "on", "if", "present", "skips", "defect", "set")
+    scope = start.until("for", "to", "on", "if", "present", "skips", "defect", "set", "supported")
     rest = Span(start[len(scope) :])
     if scope.tally("word", "parameter") > 3:
         return None
     if place := ruled_out(sides.left.then(rest.without("gpu"))):
         return place
-    if not scope.facts() and is_about_device(sides.subject):
+    if not scope.facts() and (is_about_device(sides.subject) or (rest.starts("supported") and rest.has("here"))):
         return DEVICE_BLAMED
-    if is_plain_english(scope) and not rest.starts("present") and sides.verb.text.lower() == "no":
+    is_remark = rest.starts("supported") or (is_plain_english(scope) and not rest.starts("present"))
+    if is_remark and not scope.facts() and sides.verb.text.lower() == "no":
         return FAULT
     return _missing(scope, sides)
 
@@ -62,7 +63,12 @@ def disabled(sides: Sides) -> Finding | None:
     """Y is disabled; this test is disabled."""
     subject = sides.subject
     is_switch = subject.facts("feature", "mode") or subject.has("variable", "package") or sides.left.has("if")
-    return (absent(sides) if is_switch else None) or fails(sides)
+    return (absent(sides) if is_switch or sides.right.has("software") else None) or fails(sides)
+
+
+def could_not(sides: Sides) -> Finding | None:
+    """Failed to do Y."""
+    return ruled_out(sides.whole, gpu=False) or stated(wanted(sides.right.facts("feature"))) or VAGUE
 
 
 def is_not(sides: Sides) -> Finding | None:
@@ -80,9 +86,20 @@ def _missing(scope: Span, sides: Sides) -> Finding | None:
         return finding
     if scope.ends("software") and scope.has("word", "package") and scope.facts("chip", "format"):
         return VAGUE  # "the SM90 foo kernels": not built, or no such GPU?
+    if (
+        scope.ends("word")
+        and scope.past("idle").starts("device")
+        and len(scope.facts()) == 1
+        and scope[-2].kind == "word"
+    ):
+        scope = Span(Token("word", item.text) if item.kind == "device" else item for item in scope)  # "CUDA foo helper"
     # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
     is_choice = sides.verb.kind == "lacks" or not scope.has("word", "package", "feature", "version")
-    listed = scope if is_choice else [Token("and", "and") if item.kind == "or" else item for item in scope]
+    listed: list[Item] = []
+    for item in scope:
+        if isinstance(item, Fact) and item.operator in ("<", "<="):  # what the runner has, and not what it lacks
+            listed.append(Token("not", "not"))
+        listed.append(Token("and", "and") if item.kind == "or" and not is_choice else item)
     requirement = None if is_about_parameters(scope) else wanted(listed, second=sides.second)
     if requirement is None:
         return FAULT if scope.has("parameter") else None

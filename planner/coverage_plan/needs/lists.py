@@ -21,7 +21,7 @@ def wanted(
     items: Sequence[Item], *, only: bool = False, second: bool = False, names: bool = True
 ) -> Requirement | None:
     """What these words ask for. With `names`, unknown words are taken for packages and settings."""
-    entries = _entries(items, names)
+    entries = _entries(items, names, only)
     chips = sum(any(fact.kind == "chip" for fact in member) for _, member in entries)
 
     def form(fact: Fact) -> Requirement:
@@ -33,7 +33,7 @@ def wanted(
 def avoided(items: Sequence[Item]) -> Requirement | None:
     """What gets a runner away from the places that these words name."""
     cases: list[Member] = []
-    for join, member in _entries(items, names=False):
+    for join, member in _entries(items, names=False, only=True):
         if cases and (join == "with" or (join == "and" and _mixes_version(cases[-1], member))):
             cases[-1] += member
         else:
@@ -61,23 +61,28 @@ def _joined(entries: list[Entry], form: Callable[[Fact], Requirement]) -> Requir
     return any_of(all_of(map(any_of, alternative)) for alternative in alternatives)
 
 
-def _entries(items: Sequence[Item], names: bool) -> list[Entry]:
+def _entries(items: Sequence[Item], names: bool, only: bool) -> list[Entry]:
     entries: list[Entry] = []
     join = ""
     for is_join, run in groupby(items, lambda item: item.kind in _JOINS):
         if is_join:
             join = list(run)[-1].kind
         elif member := _member(Span(run), names, is_detail=bool(entries) and join == "with"):
-            if entries and join == "with" and (len(entries[-1][1]) == 1 and _is_described_by(entries[-1][1], member)):
+            if entries and len(entries[-1][1]) == 1 and _is_same_thing(entries[-1][1], join, member):
                 entries[-1] = (entries[-1][0], _most_exact(entries[-1][1] + member))
             else:
                 entries.append((join, member))
+    if not only and len(entries) > 1 and entries[-1][0] == "and":  # "a CPU and a GPU": every runner has the first
+        entries = [entry for entry in entries if entry[1][0].wanted != NO_GPU] or entries
     return _with_commas_resolved(entries)
 
 
-def _is_described_by(noun: Member, detail: Member) -> bool:
-    """ "A CPU with AMX", "a GPU with ROCm" and "a TPU with two cores" each name one thing."""
-    return _is_foreign(noun) or (noun[0].kind == "gpu" and _is_foreign(detail))
+def _is_same_thing(noun: Member, join: str, detail: Member) -> bool:
+    """ "A CPU with AMX", "a GPU with ROCm" and "Hopper/H100" each name one thing."""
+    if join == "with":
+        return _is_foreign(noun) or (noun[0].kind == "gpu" and _is_foreign(detail))
+    is_one_generation = noun[0].kind == detail[0].kind == "chip" and noun[0].value == detail[0].value
+    return is_one_generation and "gpu_model" not in names_in(noun[0].wanted)
 
 
 def _with_commas_resolved(entries: list[Entry]) -> list[Entry]:

@@ -25,6 +25,7 @@ _FORMS: dict[str, Callable[[Sides], Finding | None]] = {
     "not": lacking.is_not,
     "set": asking.sets,
     "present": ruling_out.present,
+    "attempt": lacking.could_not,
     "defect": ruling_out.fails,
     "skips": ruling_out.skips,
 }
@@ -76,7 +77,7 @@ def _is_runner_figure(clause: Span) -> bool:
     opening = clause.past("only", "idle")
     if opening.starts("present") and opening.past("present").starts(*PREPOSITIONS):
         return False  # "only available on SM90"
-    is_opened = opening.starts("figure", "present", "here", "host")
+    is_opened = opening.starts("figure", "present", "here", "host") or (len(clause) == 1 and clause.starts("amount"))
     return is_opened or (clause.ends("present", "figure") and not clause.has("if"))
 
 

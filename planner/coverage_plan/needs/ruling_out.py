@@ -40,7 +40,11 @@ def unsupported(sides: Sides) -> Finding | None:
         return stated(wanted(subject.facts()))
     if is_about_device(sides.right) or subject.ends("here", "host", "gpu"):
         return DEVICE_BLAMED
-    if on_runner or subject.has("measure"):
+    if (
+        on_runner
+        or subject.has("measure")
+        or (not sides.right and (subject.ends("memory") or "compat" in sides.verb.text))
+    ):
         return VAGUE
     return stated(avoided(places_in(sides.right))) or FAULT
 
@@ -51,7 +55,9 @@ def fails(sides: Sides) -> Finding | None:
         return place
     if sides.whole.has("postponed"):
         return POSTPONED
-    return VAGUE if sides.whole.after_last("on").starts("here", "host") or sides.subject.starts("here") else FAULT
+    if sides.whole.after_last("on").starts("here", "host") or sides.subject.starts("here"):
+        return VAGUE
+    return VAGUE if sides.verb.text == "failed" and sides.left and not sides.right else FAULT
 
 
 def skips(sides: Sides) -> Finding | None:
@@ -92,17 +98,20 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
 
 def is_about_device(items: Span) -> bool:
     """Whether the runner's hardware is meant. In "Mosaic GPU", the GPU is part of a name."""
-    return items.has("here", "host") or (items.has("gpu") and not items.until("gpu").ends("word"))
+    names_cuda_device = any(fact.wanted == GPU and " " in fact.text for fact in items.facts("device"))
+    return items.has("here", "host") or names_cuda_device or (items.has("gpu") and not items.until("gpu").ends("word"))
 
 
 def places_in(items: Span, gpu: bool = False, counts: bool = False) -> Span:
     """Without the facts that nothing runs on, and those that only describe the next word ("CPU offload")."""
-    takes_gpu = gpu and not items.has("newer", "here") and not items.until("gpu", "device").ends("word")
+    takes_gpu = gpu and not items.has("newer", "here") and items.past("idle", "uses").starts("gpu", "device")
     kept = []
     for item, following in zip(items, [*items[1:], None], strict=False):
         if isinstance(item, Fact):
             describes = following is not None and following.kind in _NOUNS and item.wanted in (GPU, NO_GPU)
-            is_any_gpu = item.wanted == GPU and not item.name and (not takes_gpu or item.text.lower() == "device")
+            is_any_gpu = (
+                item.wanted == GPU and not item.name and (not takes_gpu or item.text.lower().startswith("device"))
+            )
             if item.kind not in PLACES or describes or is_any_gpu or (item.kind == "amount" and not counts):
                 continue
         kept.append(item)

@@ -36,7 +36,7 @@ class Token(NamedTuple):
 
 def tokens_of(text: str) -> list[Token]:
     text = _SWITCH.sub(lambda state: " enabled" if state[1] == "on" else " disabled", text[:MAX_PROSE])
-    text = _PAIR.sub(r" \1.\2 ", text.translate(_SIGNS)).replace(" + ", " and ")
+    text = _PAIR.sub(r" \1.\2 ", text.translate(_SIGNS)).replace(" + ", " and ").replace("> =", ">=")
     words = [word for piece in _PIECE.findall(text) for word in _words(piece)]
     terms, openings, _ = lexicon()
     tokens, start = [], 0
@@ -95,8 +95,14 @@ def _hyphenated(piece: str) -> list[str]:
     kinds = [{token.kind for token, _ in _words(part)} for part in parts]
     if len(parts) == 2 and "number" in kinds[0] and "number" in kinds[1]:
         return [parts[0], "to", parts[1]]
-    is_phrase = " ".join(parts).lower() in terms or not any(kind & {"word", "variable"} for kind in kinds)
-    return parts if is_phrase or _AFFIXES & {parts[0].lower(), parts[-1].lower()} else []
+    if parts[-1].lower() == "only" and kinds[-2] & {"word", "parameter", "idle"}:
+        return parts[:-1]  # "read-only" asks for nothing
+    if " ".join(parts).lower() in terms or _AFFIXES & {parts[0].lower(), parts[-1].lower()}:
+        return parts
+    is_package = (
+        piece.islower() and "number" not in kinds[-1] and ({"cuda", "nvidia"} & {*parts} or {"package"} in kinds)
+    )
+    return [] if is_package or any(kind & {"word", "variable"} for kind in kinds) else parts
 
 
 def _shape(piece: str) -> str:

@@ -50,7 +50,7 @@ cues:
   lacks: >-
     no, lack (of|), lacks, lacking, not (have|has|find|detect|see), none of, not all (gpus|devices) (have|support|),
     (can not|could not|unable to|failed to|failure to|fail to) (import|find|load|locate|detect|initialize|init|open|create|access|
-    reach|connect to|get|download|query|enable), not (built|compiled|configured|installed|linked) (with|against|for),
+    reach|connect to|get|download|query|enable), not (built|compiled|configured|installed|linked) (with|against),
     (built|compiled) without, not (running|run|launched) (as|under|in|inside), not running (on|with), not using
   without: without, in absence of
   too_few: >-
@@ -77,23 +77,26 @@ cues:
     used|apply|intended|meaningful|necessary|support for|ready|capable), unsupported, unimplemented, incompatible, nyi,
     no (support|implementation) (for|), no longer (supported|needed|used|exist|exists|available|relevant|applicable),
     irrelevant, invalid, inapplicable, n/a, can not, not run, not (make|makes) sense, makes no sense, unsupport, no need
+  # Something was tried on this runner, and nothing says why it did not work.
+  attempt: (failed|unable|not able) to, could not
   defect: >-
     fail, fails, failing, failed, failure, failures, broken, breaks, break, breaking, flaky, flakey, flakes, flakiness, flake, hang,
     hangs, hanging, crash, crashes, crashing, crashed, segfault, segfaults, segfaulting, segmentation fault, bug, bugs, bugged,
-    buggy, unstable, unreliable, deadlock, deadlocks, stalls, stuck, not (work|working|works|pass|passing|correct|stable|match|
+    buggy, unstable, unreliable, deadlock, deadlocks, stalls, stuck, no meaning, not (work|working|works|pass|passing|correct|stable|match|
     converge|compile), incorrect, incorrectly, wrong, mismatch, mismatches, issue, issues, problem, problems, regression, slow,
     too (slow|long|large|big|expensive|much|many|small), timeout, timeouts, times out, timing out, timed out, oom, ooms,
     out of memory, error, errors, nan, nans, inaccurate, untested, experimental, leak, leaks, race, xfail, aborts, nondeterministic,
-    non deterministic, illegal, imprecise, numerical, numerics, tolerance, tolerances, mismatched, differs, differ, differently, sigabrt,
+    non deterministic, illegal, conflict, conflicts, unexpected, different (result|results), timesout, misbehaves, causing, degenerate, undefined,
+    imprecise, numerical, numerics, tolerance, tolerances, mismatched, differs, differ, differently, sigabrt,
     sigsegv, not (needed|necessary) anymore, exceeded, overflow, overflows, inconsistent, unused, unnecessary, limitation, limitations, takes, exceed, raises, throws, causes
   # Work that is still to do: no runner would help.
   postponed: >-
-    todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
+    todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, deprecate, updates, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
     investigate, investigation, investigating, pending, refactor, refactoring, rewrite, rework, update, updated, updating, pr,
     manually, manual, always skip, work in progress, revisit, blocked, waiting, debugging, placeholder, redundant, duplicate,
     covered (by|in|elsewhere), already (tested|covered), superseded
   skips: skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
-  uses: uses, run on, use, using, exercises, covers, (test|tests|testing) (for|on), testing
+  uses: uses, run on, use, using, exercises, covers, testing
 
 # Words that shape a sentence.
 grammar:
@@ -119,7 +122,7 @@ grammar:
     (this|current|given|selected|target|these|that|available|detected|present|installed) (cuda|nvidia|) (gpu|gpus|device|devices|
     hardware|architecture|arch|card|sku|gpu type|gpu architecture|gpu arch|compute capability|device type|accelerator), hardware,
     hw, sku, skus
-  host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os), (this|current) environment, here
+  host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os), (this|current) (environment|topology|build|setup), here
   supported: supported, implemented, allowed
   should: must, should, supposed, instead, rather than, already, always, never, nothing
   supports: supports, accepts, allows, handles, implements
@@ -131,7 +134,7 @@ grammar:
     permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
   # These say nothing of what is named.
   idle: >-
-    now, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
+    now, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
     physical, visible, usable, free, working, functional, proper, optional, native, full, total, local, all, each, per,
     can, could, may, execution, sample, example, note, warning, least, some, other,
@@ -169,7 +172,7 @@ figures:
     open? [whole dotted] (?! [unit size] )
   version: >-
     (?: comparison [device cuda]? )?
-    (?: [measure package cuda] [idle of software needed]{0,2} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
+    (?: [measure package cuda] [idle of software needed to]{0,3} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
     | [unit device] (?= comparison ) )
     comparison{0,2} idle? [whole dotted] (?! size ) (?: [unit device measure]? suffix ){0,2}
     (?: (?: or comparison? [whole dotted] | [comma and or to]{0,2} comparison? [whole dotted] (?! suffix? [unit device size] ) )
@@ -178,10 +181,11 @@ figures:
     | comparison? dotted suffix? cuda
   count: >-
     comparison? whole (?: [comma or]{1,2} whole ){0,4} suffix? of?
-    (?= (?: [idle word present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device model] )
+    (?= (?: [idle word package here present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device model] )
   chip: >-
     (?: comparison [device cuda]? )? [generation model] (?: [unit device measure idle]{0,2} suffix )?
   index: unit whole
   # "not enough SMs (required: 128)"
   unitless: >-
     [needs needed] colon? comparison? [whole dotted] suffix? (?= [comma stop close figure] | $ )
+    | whole needed (?= [comma stop close figure] | $ )

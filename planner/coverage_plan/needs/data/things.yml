@@ -9,8 +9,8 @@ things:
       cuda, nvidia, nv, ptx, (nvidia|cuda|nvidia cuda) (gpu|gpus|device|devices|hardware|hw|backend|platform|platforms|
       target|card|machine|runtime|build), cuda (capable|enabled) (gpu|gpus|device|devices), torch.cuda, nvgpu
     gpu_count == 0: cpu, cpu (device|backend|platform)
-    accelerator.rocm: rocm, amd, hip, hiprtc, hipblas, hipblaslt, hipsparse, hipsolver, hipfft, rocblas, rocfft, rocsolver, miopen, amdgpu, cdna, rdna, radeon, instinct, hipcc, xgmi, amd instinct, torch.version.hip
-    accelerator.xpu: xpu, xpus, intel (gpu|gpus|xpu|arc), pvc, sycl, level zero
+    accelerator.rocm: rocm, amd, hip, hiprtc, amdgpu, cdna, rdna, radeon, instinct, hipcc, xgmi, amd instinct, torch.version.hip
+    accelerator.xpu: xpu, xpus, intel (gpu|gpus|xpu|arc), pvc, alchemist, battlemage, sycl, level zero
     accelerator.apple: mps, metal, apple (silicon|gpu|gpus|mps|metal)
     accelerator.tpu: tpu, tpus, cloud tpu, sparsecore, sparsecores, sparse core, megacore
     accelerator.hpu: hpu, hpus, gaudi, gaudi2, gaudi3, habana
@@ -52,7 +52,7 @@ things:
     setting.cudasim: cudasim, (cuda|) simulator
     setting.interpret_mode: interpreter (mode|), interpret mode
     setting.asan: asan, address sanitizer, addresssanitizer
-    setting.tsan: tsan, thread sanitizer
+    setting.tsan: tsan, thread sanitizer, threadsanitizer
     setting.msan: msan, memory sanitizer
     setting.ubsan: ubsan
     setting.compute_sanitizer: compute sanitizer, cuda memcheck
@@ -64,11 +64,11 @@ things:
     not identical_gpus: (mixed|heterogeneous) (sku|skus|gpu|gpus), hybrid system
   amount:
     gpu_count >= 2: >-
-      multigpu, multigpus, multidevice, mgpu, (multi|multiple|several|second|another|more) (cuda|nvidia|visible|local|)
+      multigpu, multigpus, multidevice, mgpu, (multi|multiple|several|second|another|more) (cuda|nvidia|visible|local|hardware|physical|available|)
       (gpu|gpus|device|devices|accelerator|accelerators|ranks|rank)
     node_count >= 2: multinode, (multi|multiple|several) (node|nodes|host|hosts|machines)
   feature:
-    nvlink: nvlink, nvlinks, nv link, nvlink5, nvlink4, nvlink (p2p|connected|ports|links)
+    nvlink: nvlink, nvlinks, nvl, nv link, nvlink5, nvlink4, nvlink (p2p|connected|ports|links)
     nvswitch: nvswitch, nvswitches, nv (switch|switches)
     multinode_nvlink: mnnvl, (multi node|multinode) nvlink, imex, nvl72, nvlink fabric, fabric (handle|handles|memory)
     multicast: multicast, nvls, multimem, nvlink sharp
@@ -179,6 +179,7 @@ measures:
   compute_capability: >-
     (cuda|gpu|device|sm|) (compute|) (capability|capabilities), comp cap, compute cap, cc, sm, sm (version|arch|architecture),
     compute, (cuda|gpu|device|compute|) (arch|architecture|archs|architectures), (compute|cuda compute) version, major, cc major
+  cuda: (cuda|) (toolkit|runtime) (and|or|/) driver, (cuda|) driver (and|or|/) (toolkit|runtime)
   cuda_toolkit: >-
     (cuda|) toolkit, ctk, nvcc, nvrtc, cudart, cuda (nvcc|nvrtc), runtime version, cudatoolkit, cuda runtime version
   driver: (nvidia|gpu|display|kernel|cuda|) driver (version|), drivers, driver
@@ -234,6 +235,7 @@ package_aliases:
   torch: pytorch
   tensorflow: tf
   tensorrt: trt
-  transformer_engine: te, transformerengine
+  transformer_engine: te, transformerengine, transformers engine
   flash_attn: flash attention, flashattention
   sklearn: scikit learn
+  cuda_python: cuda python
