@@ -17,6 +17,7 @@ BOTH = {A: "needs MIG, or root", B: "é"}
         json.dumps([{"test": test, "reason": why} for test, why in BOTH.items()]),
         json.dumps({"Tests": [{"Test": test, "REASON": why} for test, why in BOTH.items()]}),
         "\n".join(json.dumps({"nodeid": test, "reason": why}) for test, why in BOTH.items()),
+        f"// from the review\n```json\n{json.dumps([{'id': test, 'why': why} for test, why in BOTH.items()])}\n```\n",
         f'test,reason\n{A},needs MIG, or root\n"{B}",é\n',
         f"Skipped tests, Q3\n\nsep=;\nID;Test Name;Skip Reason\n1;{A};needs MIG, or root\n;;\n2;{B};é\nTotal;;2\n",
         f"reason\ttest\nneeds MIG, or root\t{A}\né\t{B}\n",
@@ -77,6 +78,7 @@ def test_a_killed_run_gives_what_it_had(tmp_path, cut):
         ('{"tests": 3}', "tests: expected a list"),
         ('{"format": "test-skips/2", "tests": []}', "reads only test-skips/1"),
         ('{"format": "gpu-caps/1"}', "this is a gpu-caps document"),
+        ("\n  oops, not JSON", "skips.json: line 2, column 3: not valid JSON"),
         ("", "the file is empty"),
     ],
 )

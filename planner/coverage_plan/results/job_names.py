@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from coverage_plan.results.recording import encodable
 from coverage_plan.results.sources import Source
 
 _SUFFIX = re.compile(r"(?<=[^/])(\.[A-Za-z][A-Za-z0-9]{0,5})?(\.gz)?$", re.IGNORECASE)
@@ -12,7 +13,7 @@ _SUFFIX = re.compile(r"(?<=[^/])(\.[A-Za-z][A-Za-z0-9]{0,5})?(\.gz)?$", re.IGNOR
 
 def name_jobs(jobs: Sequence[tuple[Source, str]]) -> list[tuple[str, tuple[str, ...]]]:
     """A name and its aliases for each job, given its source and its name inside that file, if it has one."""
-    choices = [_choices(source, inner) for source, inner in jobs]
+    choices = [list(map(encodable, _choices(source, inner))) for source, inner in jobs]
     names = [options[0] for options in choices]
     # Folders tell `l4/junit.xml` from `h100/junit.xml`; only the suffix tells `l4.xml` from `l4.log`.
     stems = [options[-1] for options in choices]

@@ -9,7 +9,7 @@ from coverage_plan.results.job_names import name_jobs
 from coverage_plan.results.merge import Merger
 from coverage_plan.results.model import Job, Results
 from coverage_plan.results.reading import read_sources
-from coverage_plan.results.recording import BadRequirement
+from coverage_plan.results.recording import BadRequirement, encodable
 from coverage_plan.results.sources import Source, find_sources
 from gpu_probe.inputs import InputError, printable
 
@@ -38,7 +38,7 @@ def read_results(paths: Sequence[str], *, progress: bool = False) -> Results:
         elif not recordings:
             others.append((source, reading.kind))
         for recording in recordings:
-            jobs.append(caps_files.attach(describe(recording, source.path), source))
+            jobs.append(caps_files.attach(describe(recording, encodable(source.path)), source))
             origins.append((source, recording.name))
             merger.add(recording)
     if len(jobs) == len(errors):

@@ -9,6 +9,7 @@ from itertools import islice
 
 from coverage_plan.results import limits
 from coverage_plan.results.formats import read_any
+from coverage_plan.results.formats.json_text import load_json
 from coverage_plan.results.recording import BadRequirement, NotResults, Recording
 from coverage_plan.results.sources import OPEN_ERRORS, Opener, Source
 from coverage_plan.results.text import Text
@@ -129,12 +130,20 @@ def _read_text(source: Source, text: Text) -> Reading:
         return _unrecognised(source, text.damage or "the file is empty", blank=True)
     recordings = read_any(text)
     if not recordings:
-        cause = "no test results found in it (expected JUnit XML, a test log, JSON, CSV or a list of ids)"
-        return _unrecognised(source, text.damage or cause, blank=bool(text.damage))
+        return _unrecognised(source, text.damage or _why_not(source, text), blank=bool(text.damage))
     for recording in recordings:
         recording.cut_short = recording.cut_short or text.damage
         recording.settle()
     return Reading(recordings)
+
+
+def _why_not(source: Source, text: Text) -> str:
+    if source.file_name.lower().endswith(".json"):
+        try:
+            load_json(text.head)
+        except InputError as error:
+            return str(error)
+    return "no test results found in it (expected JUnit XML, a test log, JSON, CSV or a list of ids)"
 
 
 def _unrecognised(source: Source, cause: str, *, blank: bool) -> Reading:

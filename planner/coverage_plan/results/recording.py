@@ -39,10 +39,15 @@ class Place(NamedTuple):
     scope: Scope = "test"
 
 
+def encodable(text: str) -> str:
+    """JSON and file names can hold half of a surrogate pair, which no output could write."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 @lru_cache(maxsize=1 << 14)
 def reason(text: str, cut: bool = False) -> Reason:
     """A reason without colours or pytest's label. Equal texts share one value, which keeps big jobs small."""
-    text = _COLOURS.sub("", text).strip().removeprefix("Skipped: ")
+    text = _COLOURS.sub("", encodable(text)).replace("\xa0", " ").replace("\0", "").strip().removeprefix("Skipped: ")
     return Reason("" if text in _NO_REASON else text, cut)
 
 

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 
 from coverage_plan.results.ids import Container, container, function_of, is_cut, shown, split_id
+from coverage_plan.results.recording import encodable
 from coverage_plan.results.roots import align_roots, tails
 
 _STAND_IN = re.compile(r"(?<=[\[-])([A-Za-z_]\w*)0(?=[\]-])")
@@ -98,7 +99,7 @@ class Register:
         return (holder.file if holder.file in self._apart else self.module(holder)) + holder.classes
 
     def shown(self, number: int) -> str:
-        return shown(self._shown_as[number])
+        return encodable(shown(self._shown_as[number]))
 
     def is_module(self, number: int) -> bool:
         return self._shown_as[number] in self._modules

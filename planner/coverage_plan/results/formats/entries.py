@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from coverage_plan.results.model import Mark
-from coverage_plan.results.recording import BadRequirement, Reason, Recording, reason
+from coverage_plan.results.recording import BadRequirement, Reason, Recording, encodable, reason
 from gpu_probe.inputs import InputError
 from gpu_probe.language import LanguageError, parse
 
@@ -34,7 +34,7 @@ _OUTCOME_NAMED = {alias: outcome for outcome, aliases in _OUTCOMES.items() for a
 
 @lru_cache(maxsize=256)
 def _letters(words: str) -> str:
-    return re.sub("[^a-z]", "", words.lower())
+    return re.sub("[^a-z0-9]", "", words.lower())
 
 
 def field_name(heading: str) -> str:
@@ -46,7 +46,7 @@ def record_entries(entries: Iterable[Entry], format_: str) -> list[Recording]:
     jobs: dict[str, Recording] = {}
     deselected: Counter[str] = Counter()
     for place, entry in entries:
-        name = str(entry.get("job") or "").strip()
+        name = encodable(str(entry.get("job") or "")).strip()
         job = jobs.get(name) or jobs.setdefault(name, Recording(format_, name))
         deselected[name] += _record(job, entry, place) == "deselected"
     for job in jobs.values():
@@ -84,8 +84,7 @@ def _text(entry: Mapping[str, Any], field: str, place: str) -> str:
     value = entry.get(field)
     if value is not None and not isinstance(value, str):
         raise (BadRequirement if field == "requires" else InputError)(f"`{field}` must be text", place=place)
-    # JSON can spell half of a surrogate pair, which no output could then encode.
-    return value.encode(errors="replace").decode() if value and not value.isascii() else value or ""
+    return encodable(value or "")
 
 
 def _reason(entry: Mapping[str, Any], place: str) -> Reason:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from coverage_plan.results.formats.entries import FIELDS, Entry, field_name, record_entries
-from coverage_plan.results.formats.json_text import load_json, salvage_object
+from coverage_plan.results.formats.json_text import load_json, salvage_object, unwrapped
 from coverage_plan.results.formats.pytest_reports import record_json_report
 from coverage_plan.results.recording import NotResults, Recording
 from coverage_plan.results.text import Text
@@ -20,17 +20,18 @@ _ONE_A_LINE = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 
 
 def read_json(text: Text) -> list[Recording] | None:
-    if not _START.match(text.head):
+    head = unwrapped(text.head)
+    if not _START.match(head):
         return None
-    if (own := _OWN_FORMAT.match(text.head)) and own[1] != "test-skips":
+    if (own := _OWN_FORMAT.match(head)) and own[1] != "test-skips":
         raise NotResults(f"a {own[1]} document")
     if not text.named and not own and not _ABOUT_TESTS.search(text.head):
         return _other_json(text)
-    whole = text.whole()
+    whole = unwrapped(text.whole())
     try:
         document = load_json(whole)
     except InputError:
-        if _ONE_A_LINE.match(text.head):
+        if _ONE_A_LINE.match(head):
             return _jobs_in(_load_lines(whole), text.named)
         # A person's slip should be mended; a killed run's file can only be used as it is.
         if not _WRITTEN_BY_A_RUN.match(whole) or not (document := salvage_object(whole)).get("tests"):

@@ -9,6 +9,14 @@ from gpu_probe.inputs import InputError
 # Floats stay text, or the version 12.10 would become 12.1. People leave raw tabs and line ends in strings.
 _DECODER = json.JSONDecoder(parse_float=str, strict=False)
 _BETWEEN = re.compile(r"[\s,:]*")
+_WRAPPING = re.compile(r"(?:\s*(?:```|//|#).*){1,50}")
+
+
+def unwrapped(text: str) -> str:
+    """Without a Markdown fence around it or comments above it. Its lines keep their numbers."""
+    if above := _WRAPPING.match(text):
+        return "\n" * above[0].count("\n") + text[above.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def load_json(text: str) -> Any:

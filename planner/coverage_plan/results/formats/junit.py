@@ -90,7 +90,13 @@ class _Parser:
             if self._case and self._case.parts:
                 self._cases.add(self._case, whole=False)
             return False
+        finally:
+            self.drop()
         return True
+
+    def drop(self) -> None:
+        """The parser and its handlers refer to each other, which would keep every file's ids in memory."""
+        del self._expat
 
     def _refuse_entity(self, *_: object) -> None:
         raise _entities_refused()
@@ -137,6 +143,7 @@ def _read_well_formed(pieces: Iterator[str], cases: Cases) -> Iterator[str] | No
         try:
             parser.feed(lift_plain_cases(piece, cases.recording) if plain else piece)
         except expat.ExpatError:
+            parser.drop()
             cases.roll_back(before)
             return chain([piece], pieces)
     if not parser.close():

@@ -56,7 +56,7 @@ class PytestLog(Dialect):
         super().__init__(job)
         self._read = self._progress_line
         self._lines = 0
-        self._whole_session = self._verbose = self._in_captured = False
+        self._whole_session = self._dots_open = self._verbose = self._in_captured = False
         self._nested = 0  # sessions that a test ran and printed
         self._waiting = ""  # a test whose verdict will come after its own output
         self._open: tuple[str, str, list[str]] | None = None  # a verdict whose reason goes on over lines
@@ -122,7 +122,7 @@ class PytestLog(Dialect):
         elif _COLLECTED.match(line):
             self._modules_skipped = sum(int(n[:9]) for n in re.findall(r"(\d+) skipped", line))
         elif dots := _DOTS.match(line):
-            self._whole_session = True
+            self._dots_open = not line.endswith("[100%]")
             self._dots_file = (dots[1] or self._dots_file).replace("\\", "/")
             if self._dots_file and dots[2].strip("sE"):
                 self._files_run.add(self._dots_file)
@@ -199,7 +199,7 @@ class PytestLog(Dialect):
             self._summary.append((place, self._continues))
         elif entry := _SUMMARY_LINE.match(line):
             self._summary_entry(entry[1], entry[2], entry[3] or "")
-        elif re.match(rf"{_WORD}\b|[-=]{{3}}|##\[|$", line) or not self._whole_session:
+        elif re.match(rf"{_WORD}\b|[-=]{{3}}|##\[|$", line) or not (self._whole_session or self._verbose):
             self._continues = None
         elif self._continues and len(self._continues) < _REASON_LINES:
             self._continues.append(line)
@@ -232,7 +232,8 @@ class PytestLog(Dialect):
             self._close_verbose(places)
         else:
             self._close_terse(places)
-        if self._totals is None and (self._whole_session or self._verbose):
+        # -qq prints neither a header nor totals, and nor does a pasted summary.
+        if self._totals is None and (self._whole_session or self._verbose or self._dots_open):
             during = f", in {self._waiting[:200]}" if self._waiting else ""
             job.cut_short = job.cut_short or f"the log ends before pytest's totals{during}"
         if self._totals and self._totals["deselected"]:

@@ -8,7 +8,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 
 from coverage_plan.results.ids import function_of
@@ -108,24 +109,33 @@ def _by_order(skips: list[Printed], groups: list[_Group], helpers: list[_Group])
     """Walk the skips that show a beginning. Each opens the next place that fits, or adds to one already open."""
     found = {}
     doubted: set[_Group] = set()
+    waiting = list(groups)
+    opened: list[_Group] = []
     for skip in skips:
-        groups = [group for group in groups if group.left]
-        fitting = [group for group in groups if _fits(skip, group.text)]
-        if not fitting:
+        fits = partial(_takes, skip)
+        options = [*filter(fits, opened), *islice(filter(fits, waiting), 1)]
+        if not options:
             continue
-        options = [group for group in fitting if group.user] + [group for group in fitting if not group.user][:1]
         own = [group for group in options if _continues(group, skip)]
         if len(own) == 1 and not any(other.line == own[0].line for other in options if other is not own[0]):
             options = own
-        from_helper = skip.cut and any(_fits(skip, group.text) for group in helpers)
-        if not skip.text or from_helper or len({group.text for group in options}) > 1:
-            # Whichever it took, the counts of these can no longer be trusted.
-            doubted.update(fitting if from_helper else options)
+        if skip.cut and any(map(fits, helpers)):
+            doubted.update(filter(fits, groups))  # whichever it took, their counts can no longer be trusted
+        elif not skip.text or len({group.text for group in options}) > 1:
+            doubted.update(options)
         elif not skip.cut or options[0] not in doubted:
             found[skip] = options[0].text
-        options[0].left -= 1
-        options[0].user = skip.test
+        taken = options[0]
+        if not taken.user:
+            waiting.remove(taken)
+            opened.append(taken)
+        taken.left, taken.user = taken.left - 1, skip.test
+        opened = [group for group in opened if group.left > 0]
     return found
+
+
+def _takes(skip: Printed, group: _Group) -> bool:
+    return _fits(skip, group.text)
 
 
 def _continues(group: _Group, skip: Printed) -> bool:

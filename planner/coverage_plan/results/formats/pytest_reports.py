@@ -6,8 +6,8 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from coverage_plan.results.formats.json_text import load_json
-from coverage_plan.results.recording import Recording, reason
+from coverage_plan.results.formats.json_text import load_json, unwrapped
+from coverage_plan.results.recording import Recording, encodable, reason
 from coverage_plan.results.text import Text
 from gpu_probe.inputs import InputError
 
@@ -24,7 +24,7 @@ def unquoted(literal: str) -> str:
             value = ast.literal_eval(literal)
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         value = None
-    return value.encode(errors="replace").decode() if isinstance(value, str) else literal.strip("'\"")
+    return encodable(value) if isinstance(value, str) else literal.strip("'\"")
 
 
 def reason_in_repr(text: str) -> str:
@@ -36,7 +36,7 @@ def reason_in_repr(text: str) -> str:
 def _reason_of(report: Mapping[str, Any]) -> str:
     details = report.get("longrepr")
     if isinstance(details, list) and details:
-        return str(details[-1]).encode(errors="replace").decode()
+        return str(details[-1])
     return reason_in_repr(details) if isinstance(details, str) else ""
 
 
@@ -69,13 +69,13 @@ def _stopped(status: object) -> str:
 
 
 def read_reportlog(text: Text) -> list[Recording] | None:
-    if not text.head.lstrip().startswith("{") or '"$report_type"' not in text.head:
+    if not unwrapped(text.head).lstrip().startswith("{") or '"$report_type"' not in text.head:
         return None
     job = Recording("pytest-reportlog")
     unfinished = damaged = 0
     last_is_damaged = False
     times: list[Any] = []  # the first start and the last stop
-    for line in filter(str.strip, text.lines()):
+    for line in filter(str.strip, map(unwrapped, text.lines())):
         damaged += last_is_damaged
         report = _report_on(line)
         last_is_damaged = not report

@@ -14,7 +14,7 @@ from gpu_probe.inputs import InputError
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 12
 _NODE_ID = re.compile(r"[^\s:\[]+\.\w+::[\w:]+(\[.*\])?")
-_RULE = re.compile(r"[-:= ]*")
+_RULE = re.compile(r"[-:= ]*|```\w*")
 
 
 def read_table(text: Text) -> list[Recording] | None:

@@ -48,7 +48,7 @@ class UnittestLog(Dialect):
 
     def _progress_line(self, line: str) -> None:
         # Before Python 3.11, a test whose subtest failed gets no verdict, and the next starts on its line.
-        while (test := _TEST.match(line)) and ("." in test[3] or test[2] in _FIXTURES):
+        while (test := _TEST.match(line)) and _names_a_test(test[2], test[3]):
             if test[1] and self._waiting:  # a subtest: its parent's body is running
                 self.job.ran.append(self._waiting[0])
                 return
@@ -100,3 +100,10 @@ class UnittestLog(Dialect):
         if self._total is None:
             during = f", in {self._waiting[0]}" if self._waiting else ""
             self.job.cut_short = f"the log ends before unittest's totals{during}"
+
+
+def _names_a_test(name: str, holder: str) -> bool:
+    """A docstring, too, may be a word and something in brackets."""
+    if name in _FIXTURES or holder.startswith(_LOADER) or holder.endswith(f".{name}"):
+        return True
+    return "." in holder and name.startswith(("test", "runTest", "tearDown"))
