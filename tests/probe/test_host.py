@@ -58,6 +58,7 @@ def read(tmp_path, monkeypatch):
         ({"/dev/kfd": ""}, {"accelerator.rocm": True, "accelerator.*": False}),
         (pci("8086", "038000", "i915"), {"accelerator.xpu": True}),
         (pci("1da3", "120000"), {"accelerator.hpu": True, "accelerator.*": False}),
+        (pci("1ae0", "ff0000", "vfio-pci"), {"accelerator.tpu": True}),
         (pci("1234", "120000"), {"accelerator.*": None}),
         (
             {**MEMORY, "/proc/self/cgroup": "0::/jobs/7", f"{CGROUP}/jobs/7/memory.max": "max"}
@@ -100,6 +101,19 @@ def test_what_the_variables_say(read):
 def test_a_gpu_kept_for_a_virtual_machine_is_not_this_hosts(read):
     assert read(pci("10de", "030200")).signs.gpu
     assert not read(pci("10de", "030200", "vfio-pci")).signs.gpu
+
+
+def test_a_container_that_has_gpu_device_files_was_meant_to_have_a_gpu(read):
+    env = {"NVIDIA_VISIBLE_DEVICES": "void"}
+    assert read(env=env).signs.hidden_by == "NVIDIA_VISIBLE_DEVICES"
+    assert not read({"/dev/nvidia0": ""}, env).signs.hidden_by
+
+
+def test_nvcc_has_its_own_toolkits_version(read, tmp_path):
+    write_files(tmp_path, {"/kit/bin/nvcc": "", "/kit/include/cuda.h": "#define CUDA_VERSION 12040"})
+    (tmp_path / "kit/bin/nvcc").chmod(0o755)
+    found = values_of(read(env={"PATH": str(tmp_path / "kit/bin")}).findings)
+    assert (found["software.nvcc"], found["cuda_toolkit"]) == ("12.4", "12.4")
 
 
 def test_packages_count_under_their_own_and_their_import_names(read):

@@ -9,6 +9,8 @@ from tests.probe.fakes.scenario import definitions
 @pytest.mark.parametrize("name", [name for name, entry in definitions().items() if "expect" in entry])
 def test_scenario(fake_runner, name):
     runner = fake_runner(name)
+    if not hasattr(pytest.importorskip("pynvml"), runner.scenario.get("takes", "nvmlInit")):
+        pytest.skip(f"needs an nvidia-ml-py that has {runner.scenario['takes']}")
     document, expected = runner.document(), runner.scenario["expect"]
     capabilities = document["capabilities"]
 

@@ -129,9 +129,12 @@ class _Device:
         return answer.value.uiVal
 
     def _fabric(self) -> dict[str, int]:
-        info = self._nvml.c_nvmlGpuFabricInfo_v2_t()
+        # Older bindings have the same layout under another name, with the UUID as text that ends at a zero byte.
+        layout = getattr(self._nvml, "c_nvmlGpuFabricInfo_v2_t", None) or self._nvml.c_nvmlGpuFabricInfoV_t
+        info, uuid = layout(), layout.clusterUuid
         self._nvml.nvmlDeviceGetGpuFabricInfoV(self._handle, ctypes.byref(info))
-        return {"state": info.state, "status": info.status, "in_cluster": any(info.clusterUuid)}
+        in_cluster = any(bytes(info)[uuid.offset : uuid.offset + uuid.size])
+        return {"state": info.state, "status": info.status, "in_cluster": in_cluster}
 
     def _read_counter(self, port: int) -> bool:
         counters = (self._nvml.c_nvmlPRMCounter_v1_t * 1)()  # an array skips the binding's broken constructors

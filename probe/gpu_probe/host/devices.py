@@ -10,12 +10,10 @@ from gpu_probe.host.files import Files
 from gpu_probe.host.system import is_wsl
 
 _NVIDIA = "10de"
-_DISPLAY_CLASS, _ACCELERATOR_CLASS, _INFINIBAND_CLASS = "03", "12", "0207"
+_DISPLAY_CLASS, _ACCELERATOR_CLASS, _UNASSIGNED_CLASS, _INFINIBAND_CLASS = "03", "12", "ff", "0207"
 # The usual ways to say "no GPU for this job"; Slurm's is NoDevFiles. Any other value is left to CUDA.
-_NO_DEVICES = {
-    "CUDA_VISIBLE_DEVICES": ("", "-1", "none", "nodevfiles"),
-    "NVIDIA_VISIBLE_DEVICES": ("none", "void"),
-}
+_NO_DEVICES = ("", "-1", "none", "nodevfiles")
+_GPU_NODES = "/dev/nvidia[0-9]*"
 
 
 class PciDevice(NamedTuple):
@@ -61,7 +59,7 @@ def pci_devices(files: Files) -> list[PciDevice]:
     devices = []
     for folder in files.find("/sys/bus/pci/devices/*"):
         kind = files.read(f"{folder}/class").removeprefix("0x")
-        if kind.startswith((_DISPLAY_CLASS, _ACCELERATOR_CLASS, _INFINIBAND_CLASS)):
+        if kind.startswith((_DISPLAY_CLASS, _ACCELERATOR_CLASS, _UNASSIGNED_CLASS, _INFINIBAND_CLASS)):
             driver = re.search(r"^DRIVER=(.*)", files.read(f"{folder}/uevent"), re.MULTILINE)
             vendor = files.read(f"{folder}/vendor").removeprefix("0x")
             devices.append(PciDevice(vendor, kind, driver[1] if driver else ""))
@@ -77,13 +75,12 @@ def nvidia_signs(files: Files, pci: list[PciDevice]) -> NvidiaSigns:
             device.vendor == _NVIDIA and device.kind.startswith(_DISPLAY_CLASS) and device.driver != "vfio-pci"
             for device in pci
         ),
-        "an NVIDIA GPU has a device file": files.find("/dev/nvidia[0-9]*"),
+        "an NVIDIA GPU has a device file": files.find(_GPU_NODES),
         "this is a Tegra system": tegra,
     }
-    hiding = (name for name, values in _NO_DEVICES.items() if os.environ.get(name, "all").strip().lower() in values)
     return NvidiaSigns(
         gpu=next((sign for sign, seen in signs.items() if seen), ""),
-        hidden_by=next(hiding, ""),
+        hidden_by=_hiding_variable(files),
         chosen="CUDA_VISIBLE_DEVICES" in os.environ,
         tegra=tegra,
         dla=bool(files.find("/dev/nvhost-ctrl-nvdla*")),
@@ -93,6 +90,15 @@ def nvidia_signs(files: Files, pci: list[PciDevice]) -> NvidiaSigns:
         storage_driver=bool(files.find("/proc/driver/nvidia-fs", "/dev/nvidia-fs[0-9]*")),
         virtual_machine=" hypervisor" in files.read("/proc/cpuinfo") or is_wsl(files),
     )
+
+
+def _hiding_variable(files: Files) -> str:
+    if os.environ.get("CUDA_VISIBLE_DEVICES", "all").strip().lower() in _NO_DEVICES:
+        return "CUDA_VISIBLE_DEVICES"
+    # A container that got its GPUs another way (CDI) has `void` too, but it has their device files.
+    if os.environ.get("NVIDIA_VISIBLE_DEVICES") in ("none", "void") and not files.find(_GPU_NODES):
+        return "NVIDIA_VISIBLE_DEVICES"
+    return ""
 
 
 def device_findings(files: Files, os_name: str, pci: list[PciDevice]) -> dict[str, Finding]:
@@ -133,7 +139,7 @@ def _sign_of(maker: _Maker, files: Files, pci: list[PciDevice]) -> Finding | Non
 
 
 def _is_made_by(maker: _Maker, device: PciDevice) -> bool:
-    is_accelerator = device.kind.startswith(_ACCELERATOR_CLASS)
+    is_accelerator = device.kind.startswith((_ACCELERATOR_CLASS, _UNASSIGNED_CLASS))  # a TPU has no class
     return device.driver in maker.drivers or (is_accelerator and device.vendor == maker.vendor)
 
 

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from importlib.machinery import PathFinder
 
 from gpu_probe.findings import Finding
@@ -30,6 +30,8 @@ _LIBRARY_FILE = re.compile(r"lib(.+?)(?:\.so(?:\.[\d.]+)?|(?:\.[\d.]+)?\.dylib)|
 def software_findings(files: Files) -> dict[str, Finding]:
     packages, libraries = installed_packages(), shared_libraries(files)
     found = {open_name("software", name): Finding(True, "on PATH") for name in _CUDA_PROGRAMS if shutil.which(name)}
+    if (home := _compiler_home()) and (toolkit := _installed_toolkit(home)):
+        found["software.nvcc"] = Finding(toolkit.value, f"on PATH, beside {toolkit.evidence}")
     for name, (file_name, wheel) in CUDA_LIBRARIES.items():
         if finding := _wheel(packages, wheel) or _library(libraries.get(file_name)):
             found[f"software.{name}"] = finding
@@ -94,11 +96,14 @@ def _toolkit(files: Files, software: Mapping[str, Finding]) -> Finding:
     return Finding(False, "no toolkit, runtime or NVRTC")
 
 
-def _toolkit_homes(files: Files) -> Iterator[str]:
-    yield from filter(None, map(os.environ.get, ("CUDA_HOME", "CUDA_PATH")))
-    if compiler := shutil.which("nvcc"):
-        yield os.path.dirname(os.path.dirname(os.path.realpath(compiler)))
-    yield files.path("/usr/local/cuda")
+def _toolkit_homes(files: Files) -> list[str]:
+    homes = (os.environ.get("CUDA_HOME"), os.environ.get("CUDA_PATH"), _compiler_home(), files.path("/usr/local/cuda"))
+    return [home for home in homes if home]
+
+
+def _compiler_home() -> str | None:
+    compiler = shutil.which("nvcc")
+    return compiler and os.path.dirname(os.path.dirname(os.path.realpath(compiler)))
 
 
 def _installed_toolkit(home: str) -> Finding | None:

@@ -46,6 +46,7 @@ gb200-card:
     nvmlDeviceGetName: NVIDIA GB200
     nvmlDeviceGetCudaComputeCapability: [10, 0]
     nvmlDeviceGetC2cModeInfoV: 1
+    nvmlDeviceGetFieldValues(170): 5
     nvmlDeviceGetGpuFabricInfoV: [3, 0, 1]
     nvmlDeviceReadPRMCounters_v1(1): 0  # the counter's own status
   cuda:

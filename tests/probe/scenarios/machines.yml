@@ -1,6 +1,7 @@
 # Healthy machines. None was recorded.
 nvswitch-host:
   like: h100-root
+  takes: nvmlDeviceGetGpuFabricInfoV
   gpus: [{like: h100-switched-card, count: 8}]
   files: {/sys/class/infiniband/mlx5_0/ports/1/link_layer: InfiniBand, /proc/driver/nvidia-fs/version: "2.26"}
   expect:
@@ -19,6 +20,7 @@ bridged-pair:
 
 sleeping-links:
   like: h100-root
+  takes: nvmlDeviceGetGpuFabricInfoV
   gpus: [{like: gb200-card, nvml: {nvmlDeviceGetNvLinkState(0-17): 0, nvmlDeviceGetFieldValues(165): 2}}]
   expect:
     capabilities: {nvlink: true, nvswitch: true, multinode_nvlink: false}
@@ -41,6 +43,7 @@ vgpu-guest:
 
 gb200:
   like: h100-root
+  takes: nvmlDeviceReadPRMCounters_v1
   gpus: [{like: gb200-card, count: 4}]
   files: {/dev/nvidia-caps-imex-channels/channel0: ""}
   expect:
