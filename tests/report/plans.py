@@ -51,6 +51,7 @@ _STEPS = (
         monthly_cost=251.4,
         cost_working="30 runs x 1 h x 8.38",
         price_caveat="old price, 2025-01",
+        note="It has an Arm host.",
         break_even="owning wins above 210 hours a month",
         unlocks=(LINK,),
         maybe=(PRM,),

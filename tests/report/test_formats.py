@@ -9,7 +9,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from coverage_plan.plan import JobReport, Plan, PlannedTest, Step, Summary
+from coverage_plan.plan import FrontierPoint, JobReport, Plan, PlannedTest, Step, Summary
 from coverage_plan.report import FORMATS, render
 from coverage_plan.report.wording import money
 from tests.report.plans import FULL, with_text
@@ -83,6 +83,7 @@ def test_trouble_comes_first_then_free_changes_then_fixes_then_spending(format):
         "Only then spend $251.40 a month (old price, 2025-01) to run 1 more test.",
         "2 tests can run with no new hardware: upgrade the driver to CUDA 13.1; install torch.",
         "Fix or check 1 test with a skip that looks wrong.",
+        "It has an Arm host.",
         "It takes an administrator.",
         "Rests on an unhealthy or missing job: t4-unit",
         "Maybe 1 more. About 19 hidden tests too",
@@ -153,6 +154,16 @@ def test_a_job_is_called_out_even_with_no_problem_spelt_out(job, said):
 def test_a_step_says_how_much_its_modules_hold(sizes, said):
     tests = tuple(PlannedTest(test=name, scope="module", size=size) for name, size in zip("ab", sizes, strict=True))
     assert f"Includes 2 modules {said}" in render(Plan(tests=tests, steps=(Step(kind="change", unlocks=("a", "b")),)))
+
+
+def test_the_decision_says_what_half_the_money_buys():
+    choices = {10: 1, 40: 8, 60: 9, 100: 10}
+    points = tuple(
+        FrontierPoint(monthly_cost=cost, offers=(f"at-{cost}",), unlocks=tests, price_caveats=("estimate",))
+        for cost, tests in choices.items()
+    )
+    plan = Plan(summary=Summary(never_run=10, monthly_cost=100, unlocked_by_purchases=10), frontier=points)
+    assert "To spend half or less: $40.00 a month (estimate) runs 8 tests instead of 10, on at-40." in render(plan)
 
 
 def test_a_budget_that_buys_nothing_is_not_told_as_nothing_worth_buying():

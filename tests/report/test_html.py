@@ -52,7 +52,7 @@ def test_the_budget_control_shows_the_plan_at_each_point(show):
     assert "$251.40 a month adds 1 test, for 3 in all this plan" in page.text(".budget")
     page.enter("#level", "2")
     assert all(said in page.text(".budget") for said in ("$320", "two-h100, orin", "launch price", "Not proved best"))
-    assert page.run("document.querySelector('#budget').value") == "320"
+    assert page.run("document.querySelector('#budget').value") == "320.00"
     page.enter("#budget", "251.39")
     assert "No new hardware" in page.text(".budget")
     assert page.run("[...document.querySelectorAll('circle')].map(dot => dot.matches('.current'))") == [1, 0, 0]

@@ -53,7 +53,10 @@ def headline(plan: Plan) -> str:
     never_run, ran = plan.summary.never_run, plan.summary.ran
     if not never_run:
         return "No never-run test was found"
-    return aside(f"{count(never_run)} never run{'s' if never_run == 1 else ''} in CI", f"{ran:,} ran" if ran else "")
+    return aside(
+        f"{count(never_run)} never run{'s' if never_run == 1 else ''} in CI",
+        f"{count(ran, 'other')} ran" if ran else "",
+    )
 
 
 def to_repair(plan: Plan) -> int:
@@ -115,6 +118,7 @@ def decision(plan: Plan) -> Section:
         Table([Column("Fix these tests"), _TESTS], list(_repair_rows(plan))),
         Table([Column("Rent or buy"), Column("A month", "number"), _TESTS], rows["offer"]),
         *map(Caution, gap_cautions(plan.summary.gap)),
+        _for_half(plan),
         _budget(plan),
         *(_worth_a_trial(trial, plan.summary.currency) for trial in plan.worth_a_trial),
         Table([Column("Left out of the plan"), _TESTS], list(_left_out_rows(plan))),
@@ -158,6 +162,18 @@ def _left_out_rows(plan: Plan) -> Iterator[Row]:
 
 def _worth_a_trial(trial: TrialAdvice, currency: str) -> str:
     return f"Worth a trial: {trial.offer} might run {count(trial.tests, 'more test')}. {trial_price(trial, currency)}"
+
+
+def _for_half(plan: Plan) -> str:
+    """The last tests are often the dearest, so the decision shows the best choice at up to half its cost."""
+    totals = plan.summary
+    cheaper = [point for point in plan.frontier if 0 < point.monthly_cost <= totals.monthly_cost / 2]
+    if not cheaper:
+        return ""
+    point = cheaper[-1]
+    cost = monthly(point.monthly_cost, totals.currency, point.price_caveats)
+    tests = f"{count(point.unlocks)} instead of {totals.unlocked_by_purchases:,}"
+    return f"To spend half or less: {cost} runs {tests}, on {some(point.offers)}."
 
 
 def _budget(plan: Plan) -> str:

@@ -133,6 +133,8 @@ def _trial_advice(trial: TrialAdvice, currency: str) -> Iterator[Block]:
 def _purchase_facts(step: Step, currency: str) -> Iterator[str]:
     cost = monthly(step.monthly_cost, currency, [step.price_caveat])
     yield f"Cost: {cost}. Working: {step.cost_working}" if step.cost_working else f"Cost: {cost}."
+    if step.note:
+        yield step.note
     if step.break_even:
         yield f"Rent or own: {step.break_even}"
     yield f"Leaving it out would lose {count(step.lost_without)}."

@@ -35,7 +35,7 @@ function setUpBudget() {
   }
   function choose(index) {
     show(index);
-    budget.value = cents(costs[index]);
+    budget.value = cents(costs[index]).toFixed(2);
   }
   level.oninput = () => choose(Number(level.value));
   budget.oninput = () => show(costs.filter((cost) => cents(cost) <= Number(budget.value)).length - 1);
