@@ -18,7 +18,7 @@ from coverage_plan.source.symbolic.skipping import written
 from coverage_plan.source.symbolic.values import Mark, Stop, Symbol, Value, named
 
 _DEVICE = re.compile(r"(?:^|[-_ ])(cpu|cuda|mps|xpu|hpu|xla|meta)(?::\d)?(?=$|[-_ ])")
-_DTYPE = re.compile(r"_((?:b?float|u?int|complex)\d+|bool)$")
+_DTYPE = re.compile(r"(?:^|[-_ .])((?:b?float|u?int|complex)\d+|bool)(?=$|[- ])")
 _EMPTY = re.compile(r"(?:^|-)NOTSET(?:$|-)")
 _MAX_CANDIDATES = 8
 
@@ -84,13 +84,15 @@ class Cases:
 
     def _implied(self, text: str) -> Iterator[tuple[str, Value]]:
         """The device and type that a generator or a hook passes in, going by the id."""
-        suffix = self._test.target.suffix
-        devices = set(_DEVICE.findall(f"{suffix.lower()} {text}"))
+        words = f"{self._test.target.suffix.lower()} {text}"
+        devices, dtypes = set(_DEVICE.findall(words)), set(_DTYPE.findall(words))
         for name in self._unbound:
             if name in ("device", "device_name", "device_type") and len(devices) == 1:
                 yield name, min(devices)
-            elif name == "dtype" and (match := _DTYPE.search(suffix)):
-                yield name, named(f"torch.{match[1]}", exists=True)
+            elif name == "dtype_name" and len(dtypes) == 1:
+                yield name, min(dtypes)
+            elif name == "dtype" and len(dtypes) == 1:
+                yield name, named(f"torch.{min(dtypes)}", exists=True)
 
     def _marked_rows(self, matched: list[list[Row] | None]) -> Iterator[tuple[Row, bool]]:
         """The rows with marks that the case may be, and whether it surely is."""

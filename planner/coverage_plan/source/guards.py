@@ -9,7 +9,9 @@ from coverage_plan.needs.model import Guard
 from coverage_plan.source.messages import messages
 from coverage_plan.source.symbolic.conditions import (
     Condition,
+    Fact,
     Joined,
+    Leaf,
     Unread,
     as_usual,
     assuming,
@@ -22,7 +24,27 @@ from coverage_plan.source.symbolic.conditions import (
     rewritten,
 )
 from coverage_plan.source.symbolic.values import HOLE, Stop
-from gpu_probe.language import NEVER, UNKNOWN, And, Comparison, Requirement, all_of, any_of, names_in, needs_hardware
+from gpu_probe.language import (
+    NEVER,
+    UNKNOWN,
+    And,
+    Comparison,
+    Flag,
+    Requirement,
+    all_of,
+    any_of,
+    evaluate,
+    names_in,
+    needs_hardware,
+)
+
+_SET_BY_CI = (
+    "setting.ci",
+    "setting.github_actions",
+    "setting.gitlab_ci",
+    "setting.buildkite",
+    "setting.pytest_xdist_worker",
+)
 
 
 def guards_from(stops: Iterable[Stop]) -> tuple[Guard, ...]:
@@ -38,9 +60,20 @@ def guards_from(stops: Iterable[Stop]) -> tuple[Guard, ...]:
                 simpler is False and isinstance(condition, Joined) and condition.needs_all
             ):
                 passes = negate(condition if isinstance(simpler, bool) else simpler)
-                guards.update(dict.fromkeys(_read(passes, stop, reason)))
+                found = _read(passes, replace(stop, is_nested=True) if has_unread(when) else stop, reason)
+                guards.update(dict.fromkeys(guard for guard in found if not _is_safety_net(guard, stop)))
                 passed = both(passed, negate(condition)) if condition is not True else passed
-    return tuple(guards)
+    # Nobody sets a variable that turns tests off without knowing, so it is news only if nothing else could skip.
+    return tuple(guard for guard in guards if not _is_opt_out(guard.requirement)) or tuple(guards)
+
+
+def _is_opt_out(requirement: Requirement) -> bool:
+    return names_in(requirement).isdisjoint(_SET_BY_CI) and evaluate(requirement, {"setting.*": False}) is True
+
+
+def _is_safety_net(guard: Guard, stop: Stop) -> bool:
+    """An unreadable `except` around the whole suite says nothing about this test."""
+    return stop.is_suite_wide and guard.requirement == UNKNOWN and as_usual(stop.condition) is False
 
 
 def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
@@ -53,10 +86,11 @@ def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
         is_plain = all(isinstance(leaf, Unread) for leaf in leaves(passes))
         yield _by_reason(guard, certain=is_plain and not (stop.saw_parameters or stop.is_nested))
         return
+    usually = _without_foreign_doubts(usually)
     read = [requirement_of(part) for part in conjuncts(usually) if not has_unread(part)]
     unread = both(*(part for part in conjuncts(usually) if has_unread(part)))
     if unread is True:
-        yield replace(guard, requirement=all_of([*read, *_left_to_reason(passes, reason)]))
+        yield replace(guard, requirement=all_of([*read, *_left_to_reason(passes, guard)]))
         return
     rest = _partly_read(guard, unread, stop)
     if not read:
@@ -68,6 +102,22 @@ def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
         # A reason that tells only of the part already read leaves the rest unexplained.
         is_explained = all_of([*read, rest.requirement]) != all_of(read)
         yield replace(rest, certain=False, requirement=rest.requirement if is_explained else UNKNOWN)
+
+
+def _without_foreign_doubts(passes: Condition) -> Condition:
+    """Leave out what is unread only about other makers' accelerators, such as which ROCm card it is."""
+    on_nvidia = _with_family_off(passes, "accelerator.")
+    at_best = rewritten(passes, lambda leaf: isinstance(leaf, Unread) or leaf)
+    return passes if on_nvidia is False or has_unread(on_nvidia) or isinstance(at_best, bool) else at_best
+
+
+def _with_family_off(condition: Condition, family: str) -> Condition:
+    def off(leaf: Leaf) -> Condition:
+        if isinstance(leaf, Fact) and all(name.startswith(family) for name in names_in(leaf.requirement)):
+            return not leaf.holds
+        return leaf
+
+    return rewritten(condition, off)
 
 
 def _always(guard: Guard, stop: Stop) -> Guard:
@@ -104,10 +154,11 @@ def _partly_read(guard: Guard, passes: Condition, stop: Stop) -> Guard:
     return replace(by_reason, requirement=any_of(way for way in ways if way != UNKNOWN), certain=False)
 
 
-def _left_to_reason(passes: Condition, reason: str) -> list[Requirement]:
-    """When an import or a call may also fail, the reason may name the version that it takes."""
-    if not any(isinstance(part, Unread) for part in conjuncts(passes)) or HOLE in reason:
+def _left_to_reason(passes: Condition, guard: Guard) -> list[Requirement]:
+    """When an import or a call may also fail, the reason may name the package or version that it takes."""
+    if not any(isinstance(part, Unread) for part in conjuncts(passes)) or HOLE in guard.reason:
         return []
-    requirement = read_reason(reason).requirement
+    requirement = read_reason(guard.reason).requirement
     parts = requirement.parts if isinstance(requirement, And) else (requirement,)
-    return [part for part in parts if isinstance(part, Comparison) and not needs_hardware(part)]
+    named = [part for part in parts if isinstance(part, Comparison | Flag) and not needs_hardware(part)]
+    return [part for part in named if isinstance(part, Comparison) or _is_borne_out(part, guard.text)]

@@ -151,7 +151,8 @@ def _origin(mark: Mark) -> tuple[str, str]:
         frame, node = frame.caller, frame.called_at or node
     if node is mark.call.node and isinstance(node, ast.Call) and mark.name == "skipif" and node.args:
         is_inverted = ast.unparse(node.func).endswith("skipUnless")
-        return frame.where(node), written(ast.UnaryOp(ast.Not(), node.args[0]) if is_inverted else node.args[0])
+        text = written(ast.UnaryOp(ast.Not(), node.args[0]) if is_inverted else node.args[0])
+        return frame.where(node), text.removeprefix("not not ")
     return frame.where(node), written(node)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from coverage_plan.source.symbolic.conditions import Condition, both, either
+from coverage_plan.source.symbolic.conditions import Condition, both, either, is_possible
 from coverage_plan.source.symbolic.values import HOLE, Value, Varying, alternatives
 
 _TOKEN = re.compile(r"\{\}|[\w.]+|.", re.DOTALL)
@@ -14,7 +14,7 @@ def messages(reason: Value, fires: Condition) -> list[tuple[Condition, str]]:
     """Each message, and when it is the one. As a rule there is one."""
     found: dict[str, Condition] = {}
     for when, each in alternatives(reason):
-        if both(fires, when) is not False:
+        if is_possible(both(fires, when)):
             text = _text(each)
             found[text] = either(found.get(text, False), when)
     # Messages that are put together from parts belong to one guard.

@@ -9,7 +9,7 @@ from coverage_plan.source.marks import Marks, marks_in
 from coverage_plan.source.symbolic.conditions import Condition
 from coverage_plan.source.symbolic.interpreter import Interpreter
 from coverage_plan.source.symbolic.operators import Plain, item_at, items_of, sequence
-from coverage_plan.source.symbolic.values import HOLE, Call, Case, Class, Function, Symbol, Value
+from coverage_plan.source.symbolic.values import HOLE, Call, Case, Choice, Class, Function, Symbol, Value, Varying
 
 _MAX_TRIES = 2000
 _MAX_SOLUTIONS = 40
@@ -38,6 +38,7 @@ class Axis:
     shows_values: bool = True  # a label is the value itself
     by_label: dict[str, list[Row]] = field(default_factory=dict)
     unlabelled: list[Row] = field(default_factory=list)
+    uncertain: list[Row] = field(default_factory=list)  # their labels rest on values that are not known
 
 
 def read_axis(names: Value, values: Value, call: Call, interpreter: Interpreter) -> Axis:
@@ -63,12 +64,9 @@ def read_axis(names: Value, values: Value, call: Call, interpreter: Interpreter)
 
 def match_rows(axes: Sequence[Axis], text: str, whole: bool) -> list[list[Row] | None]:
     """For each axis, the rows that the id may mean: one as a rule, or None if it does not tell."""
-    orders = permutations(axes) if len(axes) <= 4 else (axes, axes[::-1])
-    solutions = next((found for order in orders if (found := _solve(order, text, whole))), None)
-    if solutions is None:  # a hook or a plugin may have added parameters of its own
-        wild = Axis((), [], False, axes[0].call) if axes else None
-        around = [(wild, *axes), (*axes, wild), (wild, *axes, wild)] if wild else []
-        solutions = next((found for order in around if (found := _solve(order, text, whole))), [])
+    solutions = next(
+        (found for order, loosely in _attempts(axes) if (found := _solve(order, text, whole, loosely))), []
+    )
     if not 0 < len(solutions) < _MAX_SOLUTIONS:
         return [None] * len(axes)
     matched: list[list[Row] | None] = []
@@ -78,7 +76,17 @@ def match_rows(axes: Sequence[Axis], text: str, whole: bool) -> list[list[Row] |
     return matched
 
 
-def _solve(order: Sequence[Axis], text: str, whole: bool) -> list[dict[Axis, list[Row]]]:
+def _attempts(axes: Sequence[Axis]) -> Iterator[tuple[Sequence[Axis], bool]]:
+    """Orders of the axes to try, likeliest first, and whether to allow for labels that we may have got wrong."""
+    wild = Axis((), [], False, axes[0].call)  # a hook or a plugin may have added parameters of its own
+    for loosely in (False, True):
+        for order in permutations(axes) if len(axes) <= 3 else (axes, axes[::-1]):
+            yield order, loosely
+        for order in ((wild, *axes), (*axes, wild), (wild, *axes, wild)):
+            yield order, loosely
+
+
+def _solve(order: Sequence[Axis], text: str, whole: bool, loosely: bool) -> list[dict[Axis, list[Row]]]:
     tries = iter(range(_MAX_TRIES))
 
     def fit(first: int, pieces: list[str]) -> Iterator[dict[Axis, list[Row]]]:
@@ -92,6 +100,8 @@ def _solve(order: Sequence[Axis], text: str, whole: bool) -> list[dict[Axis, lis
                 return
             at_end = count == len(pieces)
             rows = _rows_for(order[first], "-".join(pieces[:count]), at_end and not whole, at_end)
+            if rows is None and loosely:
+                rows = order[first].uncertain or None
             if rows is not None:
                 yield from ({order[first]: rows, **rest} for rest in fit(first + 1, pieces[count:]))
 
@@ -126,6 +136,8 @@ def _index(axis: Axis) -> None:
             axis.by_label.setdefault(label, []).append(row)
         if not row.labels:
             axis.unlabelled.append(row)
+        elif any(isinstance(value, Symbol | Choice | Varying) for value in row.values.values()):
+            axis.uncertain.append(row)
 
 
 def _present(value: Value) -> Value:
@@ -160,10 +172,8 @@ def _spellings(name: str, value: Value, place: int | None) -> list[str]:
     if isinstance(value, Class | Function):
         return [value.qualname[-1]]
     numbered = [] if place is None else [f"{name}{place}"]
-    if not isinstance(value, Symbol):
+    if not isinstance(value, Symbol) or value.key != value.path:
         return numbered
-    if value.key != value.path:  # the result of a call: an object as a rule, but it may be a number or text
-        return numbered if value.path.endswith("()") else []
     return [*numbered, value.path.rpartition(".")[2], ".".join(value.path.split(".")[-2:])]  # or a class, or an enum
 
 

@@ -113,7 +113,10 @@ class Rehearsal:
         self._follow_methods(_CLASS_SETUP)
         for fixture in test.fixtures:
             if interpreter.reach.function_may_skip(self._bound(fixture.function)):
+                stops, first = interpreter.run.stops, len(interpreter.run.stops)
                 interpreter.force(self._fixture(fixture))
+                if fixture.autouse and fixture.function.scope in test.conftests:
+                    stops[first:] = [replace(stop, is_suite_wide=True) for stop in stops[first:]]
         self._unittest_skips(test.own)
         self._follow_methods(_TEST_SETUP)
 

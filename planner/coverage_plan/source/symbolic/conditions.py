@@ -9,7 +9,8 @@ from coverage_plan.source.symbolic.scales import SCALES, requirement_among
 from gpu_probe import language
 from gpu_probe.language import Comparison, Requirement
 
-_MAX_LEAVES = 80
+_MAX_LEAVES = 60
+_MAX_SPLITS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +102,15 @@ def assuming(condition: Condition, known: Condition) -> Condition:
     if (opposite := _opposite(condition)) == known or opposite in facts:
         return False
     return rewritten(condition, lambda leaf: _settled(leaf, facts))
+
+
+def is_possible(condition: Condition, known: Condition = True, depth: int = 0) -> bool:
+    """Whether some runner makes it true. True when it has too many parts to tell."""
+    if not isinstance(condition, Joined) or depth > _MAX_SPLITS:
+        return both(condition, known) is not False
+    leaf = next(leaves(condition))
+    cases = (both(known, leaf), both(known, negate(leaf)))
+    return any(case is not False and is_possible(assuming(condition, case), case, depth + 1) for case in cases)
 
 
 def condition_of(requirement: Requirement) -> Condition:

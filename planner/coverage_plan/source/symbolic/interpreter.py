@@ -7,7 +7,7 @@ from collections.abc import Callable
 from coverage_plan.source.files import module_parts
 from coverage_plan.source.symbolic.conditions import Formula, Unread, negate
 from coverage_plan.source.symbolic.expressions import branch
-from coverage_plan.source.symbolic.library import library_function
+from coverage_plan.source.symbolic.library import is_instance, library_function
 from coverage_plan.source.symbolic.meanings import meaning
 from coverage_plan.source.symbolic.names import MISSING
 from coverage_plan.source.symbolic.operators import Plain, choose, items_of, lift
@@ -188,6 +188,10 @@ class Interpreter(Statements):
                 return self._getattr
             case "hasattr":
                 return lambda call: lift(self._hasattr, call.argument(0), call.argument(1))
+            case "isinstance":
+                return lambda call: lift(self._isinstance, call.argument(0), call.argument(1))
+            case "issubclass":
+                return lambda call: lift(self._issubclass, call.argument(0), call.argument(1))
             case "super":
                 return self._super
             case "map":
@@ -207,6 +211,15 @@ class Interpreter(Statements):
             is_there = name in holder.attributes or (holder.of and self.member(holder.of, name) is not MISSING)
             return bool(is_there) or Unread()
         return Unread() if isinstance(holder, Subject) else holder is not None and Unread(usual=True)
+
+    def _isinstance(self, value: Value, kinds: Value) -> Value:
+        return self._issubclass(value.of, kinds) if isinstance(value, Instance) else is_instance(value, kinds)
+
+    def _issubclass(self, value: Value, kinds: Value) -> Value:
+        wanted = kinds if isinstance(kinds, tuple) else (kinds,)
+        if isinstance(value, Class) and all(isinstance(kind, Class) for kind in wanted):
+            return any(kind in self.classes(value) for kind in wanted)
+        return Unread()
 
     def _super(self, call: Call) -> Value:
         function = call.frame.function

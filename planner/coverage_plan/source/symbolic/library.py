@@ -138,7 +138,7 @@ def _enumerated(call: Call) -> Value:
     return Symbol() if values is None or call.keywords or len(call.args) > 1 else listed(enumerate(values))
 
 
-def _is_instance(value: Value, kinds: Value) -> Value:
+def is_instance(value: Value, kinds: Value) -> Value:
     names = [
         kind.path if isinstance(kind, Symbol) else "" for kind in (kinds if isinstance(kinds, tuple) else (kinds,))
     ]
@@ -189,7 +189,6 @@ FUNCTIONS: dict[str, Callable[[Call], Value]] = {
     "range": _range,
     "zip": lambda call: _combined(False, call),
     "enumerate": _enumerated,
-    "isinstance": lambda call: lift(_is_instance, call.argument(0), call.argument(1)),
     "callable": _on_first(_is_callable),
     "inspect.isclass": _on_first(lambda value: False if isinstance(value, Subject) else Unread()),
     "itertools.product": lambda call: _combined(True, call),

@@ -122,6 +122,14 @@ def _version_compared(call: Call) -> Value:
     return compare(sign, _version(package), version) if sign else Symbol()
 
 
+def _device_type() -> Value:
+    """PyTorch's name for the best device at hand."""
+    name: Value = "cpu"
+    for maker in ("npu", "hpu", "xpu"):
+        name = choose(Fact(Flag(f"accelerator.{maker}")), maker, name)
+    return choose(condition_of(parse("gpu_count >= 1")), "cuda", name)
+
+
 def _each_first(read: Callable[[Value], Value], *names: str) -> Callable[[Call], Value]:
     return lambda call: lift(read, call.argument(0, *names))
 
@@ -150,6 +158,7 @@ _CONSTANTS: dict[str, Value] = {
     "cuda_driver_number": lift(Release.packed, _releases("cuda_driver")),
     "cuda_toolkit_number": lift(Release.packed, _releases("cuda_toolkit")),
     "torch_cuda": choose(Unread("a CUDA build", usual=True), _releases("cuda_toolkit"), None),
+    "device_type": _device_type(),
     "rocm_version": choose(Fact(Flag("accelerator.rocm")), Symbol(exists=True), None),
 }
 _CALLS: dict[str, Callable[[Call], Value]] = {

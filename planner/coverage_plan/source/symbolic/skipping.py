@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from coverage_plan.source.symbolic.comparisons import compare
 from coverage_plan.source.symbolic.conditions import Condition, Unread, as_usual, both, negate
@@ -63,9 +64,8 @@ def _add_stop(condition: Condition, reason: Value, call: Call, run: Run, text: s
     tests += [each for frame in call.frame.stack() for _, each, _ in frame.exits]
     is_nested = sum(not isinstance(as_usual(each), bool) for each in (condition, *tests)) > 1
     condition = both(call.frame.condition(), condition)
-    run.stops.append(
-        Stop(condition, reason, call.frame.where(call.node), text, bool(run.parameters_read), is_nested, is_worked_out)
-    )
+    stop = Stop(condition, reason, call.frame.where(call.node), text, saw_parameters=bool(run.parameters_read))
+    run.stops.append(replace(stop, is_nested=is_nested, is_worked_out=is_worked_out))
 
 
 def _functions(frame: Frame) -> list[Frame]:

@@ -35,15 +35,15 @@ trusted:
     gives: gpu_count
   - match: 'cuda\.(gpus|list_devices\(\))|get_all_devices\(\)|get_cuda_devices\(\)|list_physical_devices\(\)\.gpu|jax\.(local_)?devices\(\)\.(gpu|cuda)'
     gives: gpus
-  - {match: 'cuda\.is_available\(\)|accelerator\.is_available\(\)|cudnn\.is_available\(\)|test\.is_gpu_available\(\)|current_platform\.is_cuda(_alike)?\(\)', means: gpu_count >= 1}
+  - {match: 'cuda\.is_available\(\)|accelerator(\(\))?\.is_available\(\)|cudnn\.is_available\(\)|test\.is_gpu_available\(\)|current_platform\.is_cuda(_alike)?\(\)', means: gpu_count >= 1}
 
   # Which GPU
-  - {match: 'get_(device|compute)_capability\(\)|get_cuda_compute_capability\(\)|GetCudaComputeCapability\(\)|compute_capability', gives: capability}
+  - {match: 'get_(device_|compute_|device_compute_)capability\(\)|get_cuda_compute_capability\(\)|GetCudaComputeCapability\(\)|compute_capability', gives: capability}
   - {match: '(get_device_properties|getDeviceProperties)\(\)\.major|compute_?capability_?major', gives: capability_major}
   - {match: '(get_device_properties|getDeviceProperties)\(\)\.minor|compute_?capability_?minor', gives: capability_minor}
   - {match: 'has_device_capability\(\)', gives: capability_at_least}
   - {match: 'is_device_capability\(\)', gives: capability_exactly}
-  - {match: 'cuda\.is_(bf16|tf32)_supported\(\)', means: compute_capability >= 8.0}
+  - {match: '(cuda|accelerator\(\))\.is_(bf16|tf32)_supported\(\)', means: compute_capability >= 8.0}
   - {match: 'get_device_properties\(\)\.total_memory|totalGlobalMem|cuda\.mem_get_info\(\)|memGetInfo\(\)|GetMemoryInfo\(\)\.total|get_device_total_memory\(\)', gives: gpu_memory}
   - {match: '\w*multi_?processor_?count', gives: sm_count}
   - {match: 'get_device_name\(\)|get_device_properties\(\)\.name|nvmlDeviceGetName\(\)', gives: gpu_model}
@@ -61,7 +61,7 @@ trusted:
   - {match: '(cuda|cu)?DriverGetVersion\(\)|(nvml)?system_?get_?cuda_?driver_?version(_v2)?\(\)', gives: cuda_driver_number}
   - {match: 'driver\.get_version\(\)|get_cuda_driver_version\(\)', gives: cuda_driver}
   - {match: 'torch\.version\.cuda', gives: torch_cuda}
-  - {match: '(cuda)?RuntimeGetVersion\(\)|getLocalRuntimeVersion\(\)', gives: cuda_toolkit_number}
+  - {match: '(cuda)?RuntimeGetVersion\(\)|get_?local_?runtime_?version\(\)', gives: cuda_toolkit_number}
   - {match: 'runtime\.get_version\(\)|nvrtc\.get_?Version\(\)|nvrtcVersion\(\)|driver\.(CUDA_VERSION|get_build_version\(\))', gives: cuda_toolkit}
 
   # Other makers' accelerators
@@ -70,7 +70,9 @@ trusted:
   - {match: 'mps\.is_(available|built)\(\)|MPSAccelerator\.is_available\(\)', means: accelerator.apple}
   - {match: 'XLAAccelerator\.is_available\(\)', means: accelerator.tpu}
   - {match: '(xpu|hpu|npu|mlu|musa|mtia)\.is_available\(\)', means: 'accelerator.{1}'}
+  - {match: 'is_(?:torch_)?(xpu|hpu|npu|mlu|musa|sdaa|neuron)_available\(\)', means: 'accelerator.{1}'}
   - {match: 'current_platform\.is_(xpu|tpu|hpu|neuron)\(\)', means: 'accelerator.{1}'}
+  - {match: 'get_accelerator\(\)\.device_name\(\)|testing_utils\.torch_device|current_accelerator\(\)\.type', gives: device_type}
   - {match: 'current_platform\.is_cpu\(\)', means: gpu_count == 0}
 
   # Parts of PyTorch that its usual builds have
@@ -97,6 +99,7 @@ decorators:
   - {match: 'requires_nccl(\(\))?', means: gpu_count >= 1}
   - {match: 'skip_?(cuda)?_?if_?rocm(_multiprocess)?(\(\))?', means: not accelerator.rocm}
   - {match: 'skipIf(Xpu|Hpu)(?:\(\))?', means: 'not accelerator.{1}'}
+  - {match: 'skipIfTorch(Dynamo|Inductor)(?:\(\))?', means: 'not setting.pytorch_test_with_{1}'}
   - {match: 'skipIfWindows(\(\))?', means: os != windows}
   - {match: 'require_(torch|torchvision|peft|accelerate|bitsandbytes|deepspeed|triton)', means: 'software.{1}'}
   - {match: '(testing_utils|test_utils)\.slow', means: setting.run_slow}
