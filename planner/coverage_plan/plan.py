@@ -72,6 +72,7 @@ class JobConfiguration(Struct, frozen=True, kw_only=True):
     changes: dict[str, Value] = {}
     setup: str = ""  # in words: "Linux, CUDA 13.1 driver, torch, as root"
     tests: tuple[str, ...] = ()
+    select: str = ""  # a pytest option that takes in those tests, where a short one exists
 
 
 class RunnerUp(Struct, frozen=True, kw_only=True):

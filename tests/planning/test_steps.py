@@ -1,6 +1,7 @@
 import pytest
 
 from coverage_plan.hardware import load_catalog
+from coverage_plan.planning.selection import pytest_selection
 from gpu_probe.language import evaluate, parse
 from tests.reviews import CPU, H100, L4, TWO_H100, offer, runner
 
@@ -118,3 +119,16 @@ def test_a_machine_that_the_project_may_not_build_on_is_marked_and_can_be_ruled_
     assert "aarch64" in processor
     assert "above 12.9" in toolkit
     assert review.plan("--only", "cuda_toolkit >= 13.0").bought == ["pair"]
+
+
+@pytest.mark.parametrize(
+    ("tests", "option"),
+    [
+        (["a/test_x.py::TestY::test_b[1]", "a.test_x.TestY::test_a[2]"], '-k "test_a or test_b"'),
+        (["a/test_x.py", "a.test_y"], '-k "test_x or test_y"'),
+        ([f"a/test_x.py::test_{n}" for n in range(30)], '-k "test_x"'),
+        (["Suite.Case"], ""),
+    ],
+)
+def test_a_job_selects_its_tests_by_function_or_module(tests, option):
+    assert pytest_selection(tests) == option

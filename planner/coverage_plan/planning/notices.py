@@ -17,12 +17,12 @@ def fleet_notices(results: Results, fleet: Fleet) -> list[str]:
             "No fleet was given, so your runner is assumed to lack whatever hardware a reason asks for. "
             "A purchase may double a machine that you already own: pass --fleet."
         ]
-    unmatched = [job.name for job in results.jobs if job.name not in fleet.runner_of]
+    unmatched = [repr(job.name) for job in results.jobs if job.name not in fleet.runner_of]
     if not unmatched:
         return []
     return [
-        f"No runner is known for {listed(unmatched)}, so the skips there could be any runner's. "
-        "List each runner's jobs under `jobs` in the fleet file."
+        f"No runner in the fleet matches the job{'s' * (len(unmatched) > 1)} {listed(unmatched)}, "
+        "so those skips could be any runner's. Give each runner its 'jobs' in the fleet file."
     ]
 
 
@@ -46,4 +46,4 @@ def unused_rule_warnings(rules: Rules, needs: Mapping[str, Need]) -> list[str]:
     used = {(each.where, each.text) for need in needs.values() for each in need.evidence if each.kind == "rule"}
     unused = [rule for rule in rules.all if (rule.where, rule.text) not in used]
     warnings = [f"{rule.where}: the rule for {rule.text!r} matches no never-run test" for rule in unused]
-    return warnings + list(rules.unmatched_weights(list(needs)))
+    return warnings + [f"{weight}: this weight matches no never-run test" for weight in rules.unmatched_weights(needs)]

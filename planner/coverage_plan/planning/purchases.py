@@ -14,6 +14,7 @@ from coverage_plan.planning.configurations import Batch, pack
 from coverage_plan.planning.frontier import frontier
 from coverage_plan.planning.market import Market
 from coverage_plan.planning.reach import Facts, Reach, members
+from coverage_plan.planning.selection import pytest_selection
 from coverage_plan.planning.solver import Choice, Covering, restricted
 from coverage_plan.planning.terms import Term
 from coverage_plan.planning.trial_advice import trial_before_buying
@@ -157,6 +158,7 @@ def _jobs(market: Market, reach: Reach, index: int, unlocked: Sequence[Judgement
             changes=(changes := shown(each.fit.changes, each.fit.term)),
             setup=wording.setup(offer, changes, reach.catalog),
             tests=each.tests,
+            select=pytest_selection(each.tests),
         )
         for number, each in enumerate(configurations, 1)
     )

@@ -21,7 +21,7 @@ def trial_before_buying(
     unconfirmed = market.unconfirmed(index, unlocked)
     doubts = [f"{name} is unconfirmed ({offer.unconfirmed[name].rstrip('.')})" for name in unconfirmed]
     unsure = market.count(maybe)
-    if unsure and (doubts or unsure >= _MUCH * (unsure + market.count(unlocked))):
+    if unsure and (doubts or unsure >= max(2, _MUCH * (unsure + market.count(unlocked)))):
         doubts.append(f"{counted(unsure, 'more test')} might run on it")
     if not doubts:
         return None

@@ -12,6 +12,7 @@ from coverage_plan.planning.changes import CUDA_STACK, LAYOUT, Changes, Unnamed,
 from coverage_plan.planning.configurations import Batch, Configuration, pack
 from coverage_plan.planning.fleet import Fleet
 from coverage_plan.planning.reach import Reach, with_facts
+from coverage_plan.planning.selection import pytest_selection
 from coverage_plan.planning.verdicts import Judgement, Standing
 from coverage_plan.results.model import Job
 from gpu_probe.language import Capabilities, Value, evaluate, names_in, version_key
@@ -141,6 +142,7 @@ def _with_jobs(
                 changes=shown(configuration.fit.changes, configuration.fit.term),
                 setup=wording.setup(runner, shown(configuration.fit.changes, configuration.fit.term), reach.catalog),
                 tests=batch.tests,
+                select=pytest_selection(configuration.tests),
             ),
         )
         for name, configuration in named

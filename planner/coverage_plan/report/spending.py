@@ -145,23 +145,24 @@ def _purchase_facts(step: Step, currency: str) -> Iterator[str]:
 
 def job_configurations(plan: Plan) -> Section:
     """Each job once, however many steps share it."""
-    tests: dict[tuple[str, bool, str], dict[int, int]] = {}
+    tests: dict[tuple[str, bool, tuple[str, ...]], dict[int, int]] = {}
     for number, step in enumerate(plan.steps, 1):
         for job in step.jobs:
             by_step = tests.setdefault((job.name or job.machine, job.new_job, _setup(job)), {})
             by_step[number] = by_step.get(number, 0) + len(job.tests)
     rows = [
-        Row([name, "add" if new else "edit", some([*map(str, by_step)], 8), f"{sum(by_step.values()):,}"], [setup])
+        Row([name, "add" if new else "edit", some([*map(str, by_step)], 8), f"{sum(by_step.values()):,}"], setup)
         for (name, new, setup), by_step in tests.items()
     ]
     columns = [Column("Job"), Column("To do"), Column("Steps"), Column("Tests", "number")]
-    introduction = "The JSON plan lists the tests for each job to select."
+    introduction = "The JSON plan lists each job's tests in full."
     return section("CI jobs to set up", *introduced(introduction, Table(columns, rows, top=8)))
 
 
-def _setup(job: JobConfiguration) -> str:
+def _setup(job: JobConfiguration) -> tuple[str, ...]:
     changes = ", ".join(f"{name}: {value_text(value)}" for name, value in sorted(job.changes.items()))
-    return job.setup or changes or "As the machine comes"
+    selection = (f"Select: pytest {job.select}",) if job.select and job.new_job else ()
+    return (job.setup or changes or "As the machine comes", *selection)
 
 
 def trials(plan: Plan) -> Section:
