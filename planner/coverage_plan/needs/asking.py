@@ -1,10 +1,10 @@
 """Clauses that say what a test needs. Each public function's docstring is the form that it reads."""
 
 from coverage_plan.needs.facts import GPU, Fact
-from coverage_plan.needs.findings import FAULT, VAGUE, Finding, Sides, Weight, weighed
-from coverage_plan.needs.lists import wanted
+from coverage_plan.needs.findings import FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
+from coverage_plan.needs.lists import avoided, wanted
 from coverage_plan.needs.open_names import is_plain_english
-from coverage_plan.needs.ruling_out import present
+from coverage_plan.needs.ruling_out import places_in, present
 from coverage_plan.needs.spans import NAMES, PLACES, PREPOSITIONS, Span
 from coverage_plan.needs.tokens import Token
 from gpu_probe.language import Flag, Requirement, all_of, negate
@@ -15,9 +15,9 @@ _LINKS = ("idle", "supported", "present", "uses", "needed")  # between "only" an
 
 def needs(sides: Sides) -> Finding | None:
     """X requires Y."""
-    if sides.left.ends("lacks", "not"):
-        return None
-    rest = sides.right.past(*PREPOSITIONS, "to", "idle", "uses", "here", "host", "set")
+    if sides.left.ends("lacks", "not", "unsupported"):  # "cannot run as root"
+        return stated(avoided(places_in(sides.right))) if sides.verb.text.startswith("run") else None
+    rest = sides.right.past(*PREPOSITIONS, "to", "idle", "uses", "here", "host", "set", "present")
     scope = rest.until("for", "to", "if", "defect", "rejects", "unsupported", "skips", "only", *_STATES)
     if finding := unstated(scope):
         return finding
@@ -25,14 +25,23 @@ def needs(sides: Sides) -> Finding | None:
     if (has_subject and is_about_parameters(scope)) or (sides.right.has("constraint") and not scope.facts()):
         return FAULT
     if is_plain_english(scope):
-        return FAULT if has_subject else None
+        return _unnamed(scope, sides, has_subject)
     if scope.has("variable") and not scope.facts():
         scope = scope.until("package")  # the rest of a command line
     requirement = wanted(scope, second=sides.second)
     if requirement is None:
-        is_about_case = sides.right.has("parameter", "comparison", "format") or (has_subject and scope.has("number"))
-        return VAGUE if scope and scope[-1].text.lower() == "support" else FAULT if is_about_case else None
+        return _unnamed(scope, sides, has_subject)
     return weighed(Weight.ASKED, _in_state(requirement, rest), scope)
+
+
+def _unnamed(scope: Span, sides: Sides, has_subject: bool) -> Finding | None:
+    """Something is required that is no thing and no name."""
+    if not has_subject and (chips := wanted(sides.right.keeping("chip", "or"))):  # "requires compiling for sm_90"
+        return Finding(Weight.ASKED, chips)
+    if scope and scope[-1].text.lower() == "support":
+        return VAGUE
+    is_about_case = sides.right.has("parameter", "format") or scope.past("comparison", "number").has("comparison")
+    return FAULT if is_about_case or (has_subject and scope.has("word", "number")) else None
 
 
 def needed(sides: Sides) -> Finding | None:
@@ -44,6 +53,13 @@ def needed(sides: Sides) -> Finding | None:
         return needs(sides._replace(left=Span(()), right=scope))
     is_adjective = sides.right.has("absent", "missing", "unsupported") or sides.right.starts("for", "to")
     return None if is_adjective else needs(sides)
+
+
+def must(sides: Sides) -> Finding | None:
+    """X must be Y; Y must be off."""
+    if sides.right.is_just("disabled", "absent"):
+        return needs(sides._replace(left=Span(()), right=sides.subject.then(sides.right)))
+    return needs(sides) if sides.right.past("on", "idle", "not").starts(*PLACES, "feature") else None
 
 
 def sets(sides: Sides) -> Finding | None:
@@ -62,6 +78,8 @@ def only(sides: Sides) -> Finding | None:
     if not scope.facts() and not scope.has(*NAMES):
         return unstated(scope) or FAULT
     if not scope.facts(*PLACES) and (scope.has("parameter") or _is_support(sides.right)):
+        return FAULT
+    if not scope.facts() and scope.has("word") and not scope.has("package", "software", "variable"):
         return FAULT
     if not scope.facts():
         scope = Span(Token("or", "or") if item.kind == "and" else item for item in scope.until(*_STATES))

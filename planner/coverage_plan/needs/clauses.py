@@ -1,5 +1,7 @@
 """Cutting a reason into clauses, each of which says one thing."""
 
+from collections.abc import Collection
+
 from coverage_plan.needs.facts import Fact, Item
 from coverage_plan.needs.lexicon import data_file
 from coverage_plan.needs.spans import Span
@@ -75,6 +77,8 @@ def _split(sentence: Clause) -> list[Clause]:
     for stretch in stretches[1:]:
         verbs = _VERBS | {"skips", "postponed", "figure"} if stretch[0].kind == "comma" else _VERBS
         is_shortfall = _has(clauses[-1][-1:], _VERBS) and any(fact.operator == "<" for fact in Span(stretch).facts())
+        if _has(clauses[-1], {"needs", "only"}) and stretch[0].kind != "comma":
+            verbs -= {"present"}  # "needs CUDA and Triton installed"
         if (_has(stretch, verbs) or is_shortfall) and _has(clauses[-1], verbs):
             clauses.append(stretch[1:])
         else:
@@ -82,5 +86,5 @@ def _split(sentence: Clause) -> list[Clause]:
     return clauses
 
 
-def _has(clause: Clause, kinds: frozenset[str]) -> bool:
+def _has(clause: Clause, kinds: Collection[str]) -> bool:
     return any(item.kind in kinds for item in clause)

@@ -53,6 +53,8 @@ def _comparison(node: ast.Compare, truth: bool) -> Requirement:
         r"(?<![a-zA-Z\d_])\d", ast.unparse(right if not isinstance(left, ast.Constant) else left)
     ) or _ENVIRONMENT.search(ast.unparse(left)):
         return _presence(ast.unparse(node), truth != isinstance(operator, ast.NotEq | ast.NotIn))
+    if re.fullmatch(r"os\.gete?uid\(\) [!=]= 0", ast.unparse(node)):
+        return Flag("root") if truth == isinstance(operator, ast.Eq) else negate(Flag("root"))
     sign = _SIGNS.get(type(operator), "")
     if isinstance(left, ast.Constant):
         left, right, sign = right, left, _MIRRORED.get(sign, sign)

@@ -38,7 +38,8 @@ def plain_fact(kind: str, requirement: Requirement) -> Fact:
 def thing(kind: str, requirement: str, text: str) -> Fact:
     first = parse(requirement)
     second = parse(data_file("things")["second_readings"].get(requirement, requirement))
-    return Fact(kind, first, first, negate(first), second, text=text)
+    place = parse(data_file("things")["as_places"].get(requirement, requirement))
+    return Fact(kind, first, first, negate(place), second, text=text)
 
 
 def figure(kind: str, name: str, operator: str, value: str, exact: Requirement | None = None, text: str = "") -> Fact:

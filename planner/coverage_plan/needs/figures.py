@@ -12,6 +12,7 @@ from coverage_plan.needs.measures import counted, decimal, measured, named_chip,
 from coverage_plan.needs.tokens import Token
 
 _RECENT_CUDA = re.compile(r"1[1-3]\.\d")
+_SWITCHED = re.compile(r"enabled|disabled|active|configured|\boff$|ed on$")
 _CUDA = Token("device", "cuda")
 _NEEDS = Token("needs", "")
 
@@ -33,12 +34,24 @@ def items_of(tokens: list[Token]) -> list[Item]:
         match = _Match(tokens[: found.start()], tokens[found.start() : position], tokens[position:])
         items += _READERS[found.lastgroup or ""](match) or map(_as_thing, match.tokens)
     items += map(_as_thing, tokens[position:])
-    return _with_ranges([_as_word(*pair) for pair in zip(items, [*items[1:], _NEEDS], strict=False)])
+    items = [_in_its_state(item, items[place + 1 : place + 3]) for place, item in enumerate(items)]
+    return _with_ranges(list(map(_unless_other_device, [_NEEDS, *items], items, [*items[1:], _NEEDS])))
 
 
-def _as_word(item: Item, following: Item) -> Item:
-    """In "device file" and "device API", the device is no thing to have."""
-    describes = item.text.lower() == "device" and following.kind in ("word", "setting", "software", "parameter")
+def _in_its_state(item: Item, following: list[Item]) -> Item:
+    """ "MIG is not enabled" is about the mode, and "MIG is not supported" about the card."""
+    if item.kind == "feature" and item.text.lower() == "mig" and any(_SWITCHED.search(i.text) for i in following):
+        return thing("mode", "mig_enabled", item.text)
+    return item
+
+
+def _unless_other_device(before: Item, item: Item, after: Item) -> Item:
+    """A bare "device" is a GPU, but not in "device file" or "an Acme device"."""
+    if item.kind != "gpu" or not item.text.lower().startswith("device"):
+        return item
+    if before.kind == "word" and not before.text.islower():
+        return Token("unit", item.text)
+    describes = item.text.lower() == "device" and after.kind in ("word", "setting", "software", "parameter")
     return Token("word", item.text) if describes else item
 
 
@@ -68,7 +81,7 @@ def _version(match: _Match) -> list[Item]:
     first = next(kind for kind in ("package", "word", "variable", "measure", "device", "unit") if kind in kinds)
     subject, bounds = match.tokens[kinds.index(first)], _bounds(match.tokens)
     is_range = any(token.text.lower() == "between" for token in match.tokens)
-    items: list[Item] = [_NEEDS] if "needed" in kinds else []
+    items: list[Item] = [_NEEDS] if "needed" in kinds or "must" in kinds else []
     for token in match.tokens:
         if token.kind in ("comma", "and", "or", "to"):
             items.append(Token("to", "to") if is_range else token)

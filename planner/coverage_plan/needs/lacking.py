@@ -4,8 +4,8 @@ from coverage_plan.needs.asking import is_about_parameters, unstated
 from coverage_plan.needs.facts import GPU, SECOND_GPU, Fact, Item
 from coverage_plan.needs.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
 from coverage_plan.needs.lists import wanted
-from coverage_plan.needs.open_names import is_plain_english
-from coverage_plan.needs.ruling_out import fails, is_about_device, ruled_out
+from coverage_plan.needs.open_names import is_plain_english, open_fact
+from coverage_plan.needs.ruling_out import fails, is_about_device, rejects, ruled_out
 from coverage_plan.needs.spans import NAMES, PLACES, PREPOSITIONS, Span
 from coverage_plan.needs.tokens import Token
 
@@ -17,14 +17,24 @@ def lacks(sides: Sides) -> Finding | None:
     rest = Span(start[len(scope) :])
     if scope.tally("word", "parameter") > 3:
         return None
+    if entry := _missing_entry(scope, rest):
+        return entry
     if place := ruled_out(sides.left.then(rest.without("gpu"))):
         return place
     if not scope.facts() and (is_about_device(sides.subject) or (rest.starts("supported") and rest.has("here"))):
         return DEVICE_BLAMED
-    is_remark = rest.starts("supported") or (is_plain_english(scope) and not rest.starts("present"))
+    if sides.subject.has("setting") and not scope.facts() and not scope.has(*NAMES):
+        return FAULT  # "the model has no bias"
+    is_remark = rest.starts("supported", "to") or (is_plain_english(scope) and not rest.starts("present"))
     if is_remark and not scope.facts() and sides.verb.text.lower() == "no":
         return FAULT
     return _missing(scope, sides)
+
+
+def has_no(sides: Sides) -> Finding | None:
+    """X has no Y."""
+    scope = sides.right.until(*PREPOSITIONS)
+    return _missing_entry(scope, Span(sides.right[len(scope) :])) or rejects(sides)
 
 
 def without(sides: Sides) -> Finding | None:
@@ -46,8 +56,12 @@ def too_few(sides: Sides) -> Finding | None:
 def absent(sides: Sides) -> Finding | None:
     """Y is not available."""
     scope = sides.subject
-    if place := ruled_out(sides.right.without("gpu")):
+    if entry := _missing_entry(scope, sides.right):
+        return entry
+    if place := ruled_out(sides.right.without("gpu"), gpu=sides.right.starts("on")):
         return place
+    if {"this", "version"} <= {item.text.lower() for item in sides.right}:
+        return VAGUE
     if sides.right.has("here") and not scope.facts() and not scope.has(*NAMES):
         return DEVICE_BLAMED
     return _missing(scope, sides)
@@ -68,7 +82,7 @@ def disabled(sides: Sides) -> Finding | None:
 
 def could_not(sides: Sides) -> Finding | None:
     """Failed to do Y."""
-    return ruled_out(sides.whole, gpu=False) or stated(wanted(sides.right.facts("feature"))) or VAGUE
+    return ruled_out(sides.whole, gpu=False) or stated(wanted(sides.right.facts("feature"), second=True)) or VAGUE
 
 
 def is_not(sides: Sides) -> Finding | None:
@@ -76,9 +90,23 @@ def is_not(sides: Sides) -> Finding | None:
     if sides.verb.text.lower() != "not":
         return None
     scope = sides.right.past("on", "idle", "uses").until("for", "to")
+    if scope.ends("variable") or (scope.ends("setting") and sides.left.facts()):
+        return _missing_entry(sides.subject, sides.right)
     if scope.starts(*PLACES, "feature"):
         return stated(wanted(scope, only=True, names=False))
     return None if sides.whole.has("defect", "skips") else fails(sides)
+
+
+def _missing_entry(scope: Span, rest: Span) -> Finding | None:
+    """ "No clock entry for H100" and "H100 is not in clocks.yml" ask for a line in a file, and for no hardware."""
+    source = rest.after_last("on", "for") if rest.has("on") else Span(())
+    if not (scope.facts() or rest.facts()) or (source.facts() and not source.ends("setting", "variable")):
+        return None
+    named = next((span for span in (scope, source) if span.ends("setting", "variable")), None)
+    fact = named and open_fact(
+        Span(Token("word", item.text or "gpu") if isinstance(item, Fact) else item for item in named)
+    )
+    return stated(fact.wanted) if fact else None
 
 
 def _missing(scope: Span, sides: Sides) -> Finding | None:
@@ -95,12 +123,13 @@ def _missing(scope: Span, sides: Sides) -> Finding | None:
         scope = Span(Token("word", item.text) if item.kind == "device" else item for item in scope)  # "CUDA foo helper"
     # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
     is_choice = sides.verb.kind == "lacks" or not scope.has("word", "package", "feature", "version")
+    names = not (is_choice and scope.has("feature") and scope.has("or"))  # "no GL context/buffer"
     listed: list[Item] = []
     for item in scope:
         if isinstance(item, Fact) and item.operator in ("<", "<="):  # what the runner has, and not what it lacks
             listed.append(Token("not", "not"))
         listed.append(Token("and", "and") if item.kind == "or" and not is_choice else item)
-    requirement = None if is_about_parameters(scope) else wanted(listed, second=sides.second)
+    requirement = None if is_about_parameters(scope) else wanted(listed, second=sides.second, names=names)
     if requirement is None:
         return FAULT if scope.has("parameter") else None
     return weighed(Weight.STATED, requirement, scope)

@@ -152,6 +152,4 @@ def _most_exact(facts: Member) -> Member:
     best = max(chips, key=lambda chip: (bool(chip.operator), not chip.text), default=None)
     formats_say_more = not best and not any(fact.kind == "arch" or fact.wanted == NO_GPU for fact in facts)
     kept = [fact for fact in facts if fact is best or (fact not in chips and fact.kind != "gpu")]
-    if best and "gpu_model" in names_in(best.wanted):  # "V100 32GB"
-        kept = [fact for fact in kept if fact.name != "gpu_memory_gb" or fact.operator]
     return [fact for fact in kept if fact.wanted != NO_GPU and (formats_say_more or fact.kind != "format")] or facts[:1]

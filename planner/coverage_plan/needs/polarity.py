@@ -14,10 +14,12 @@ _FORMS: dict[str, Callable[[Sides], Finding | None]] = {
     "needs": asking.needs,
     "only": asking.only,
     "needed": asking.needed,
+    "must": asking.must,
     "without": lacking.without,
     "too_few": lacking.too_few,
     "absent": lacking.absent,
     "missing": lacking.missing,
+    "has_no": lacking.has_no,
     "rejects": ruling_out.rejects,
     "unsupported": ruling_out.unsupported,
     "lacks": lacking.lacks,
@@ -27,10 +29,11 @@ _FORMS: dict[str, Callable[[Sides], Finding | None]] = {
     "present": ruling_out.present,
     "attempt": lacking.could_not,
     "defect": ruling_out.fails,
+    "uses": asking.sets,
     "skips": ruling_out.skips,
 }
 _ORDER = {kind: rank for rank, kind in enumerate(_FORMS)}
-_NOT_IN_A_FIGURE = ("needs", "needed", "rejects", "unsupported", "absent", "defect", "lacks", "skips", "not")
+_NOT_IN_A_FIGURE = ("needs", "needed", "rejects", "has_no", "unsupported", "absent", "defect", "lacks", "skips", "not")
 
 
 def finding_of(clause: Span, second: bool) -> Finding | None:
@@ -45,21 +48,27 @@ def finding_of(clause: Span, second: bool) -> Finding | None:
         return ruling_out.ruled_out(clause) or POSTPONED
     if clause.has("constraint"):
         return FAULT
-    return _mentioned(clause, second) or (FAULT if clause.has("parameter", "comparison", "not", "should") else None)
+    return _mentioned(clause, second) or (
+        FAULT if clause.has("parameter", "not", "must", "remark") or _compares(clause) else None
+    )
+
+
+def _compares(clause: Span) -> bool:
+    return Span(clause[1:-1]).has("comparison")
 
 
 def _mentioned(clause: Span, second: bool) -> Finding | None:
     """With no verb that we know, a label ("CUDA test") asks, and a remark ("HIP rounds otherwise") rules out."""
     facts, named = clause.facts(*PLACES, "feature"), clause.without("format")
-    if not facts:
+    if not facts or clause.has("needs", "needed", "must"):
         return None
     if facts[0].operator in ("<", "<=", "!=") and not clause.has("uses"):  # the condition that held
         requirement = wanted(named, names=False) if second else avoided(named)
         return Finding(Weight.STATED, requirement) if requirement else None
     is_label = (
-        not clause.has("word", "parameter", "memory", "should", "software")
+        not clause.has("word", "parameter", "memory", "remark", "software")
         or clause.until(*PLACES, "feature").past("idle", "skips").starts("uses", "for")
-        or (clause.has("uses", "should") and facts[0].kind == "feature")
+        or (clause.has("uses") and facts[0].kind == "feature")
         or (clause.past("skips", "idle").starts(*PLACES, "feature") and clause[-1].text.lower() in ("test", "tests"))
     )
     if is_label and (not second or facts[0].wanted == GPU):
@@ -77,7 +86,7 @@ def _is_runner_figure(clause: Span) -> bool:
     opening = clause.past("only", "idle")
     if opening.starts("present") and opening.past("present").starts(*PREPOSITIONS):
         return False  # "only available on SM90"
-    is_opened = opening.starts("figure", "present", "here", "host") or (len(clause) == 1 and clause.starts("amount"))
+    is_opened = opening.starts("figure", "present", "here", "host") or opening.without("gpu").is_just("amount")
     return is_opened or (clause.ends("present", "figure") and not clause.has("if"))
 
 

@@ -3,7 +3,7 @@
 from coverage_plan.needs.clauses import clauses_of
 from coverage_plan.needs.figures import items_of
 from coverage_plan.needs.findings import Finding, Weight
-from coverage_plan.needs.lexicon import data_file
+from coverage_plan.needs.lexicon import data_file, phrases
 from coverage_plan.needs.lists import avoided
 from coverage_plan.needs.model import Reading
 from coverage_plan.needs.polarity import finding_of
@@ -22,11 +22,11 @@ def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading
     found = [finding for finding in findings if finding and (not cut or finding.weight == Weight.ASKED)]
     heaviest = max((finding.weight for finding in found), default=None)
     deciding = [finding for finding in found if finding.weight == heaviest]
-    requirement = _together(deciding)
+    requirement = _together(deciding[:1] if heaviest == Weight.NAMED else deciding)
     if heaviest == Weight.FAULT and clauses[0].past("on").starts(*PLACES):  # "Windows: the lock is broken"
         requirement = avoided(places_in(clauses[0].until("word", "parameter"))) or requirement
     if requirement != UNKNOWN:
-        return Reading(requirement)
+        return Reading(_with_deeds(requirement, tokens))
     return Reading(UNKNOWN, topic=_topic(tokens), blames_device=any(finding.blames_device for finding in deciding))
 
 
@@ -41,10 +41,18 @@ def _together(findings: list[Finding]) -> Requirement:
     return all_of(parts)
 
 
+def _with_deeds(requirement: Requirement, tokens: list[Token]) -> Requirement:
+    """ "Locking clocks takes root": root alone would not do on a GPU whose clocks cannot be locked."""
+    if requirement != Flag("root"):
+        return requirement
+    deeds = phrases(data_file("things")["deeds_of_root"])
+    return all_of([requirement, *(Flag(token.value) for token in tokens if token.value in deeds)])
+
+
 def _is_other_maker(requirement: Requirement) -> bool:
     return isinstance(requirement, Flag) and requirement.name.startswith("accelerator.")
 
 
 def _topic(tokens: list[Token]) -> str:
     topics = data_file("things")["topics"]
-    return next((topics[token.value] for token in tokens if token.value in topics), "")
+    return next((topics[key] for token in tokens if (key := token.value or token.text) in topics), "")

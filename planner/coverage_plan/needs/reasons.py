@@ -25,6 +25,7 @@ from gpu_probe.language import (
 
 _NO_MODULE = re.compile(r"No module named '?([\w.]+)|could not import '([\w.]+)'")
 _OLD_MODULE = re.compile(r"module '([\w.]+)' has __version__ \S+, required is: '(\d+(?:\.\d+){0,5})")
+_CALL = re.compile(r"(?:not )?\w+\.[\w.]+\(.*")  # a condition that was given as its own reason
 _LIST = re.compile(r"Requires: \[([^]]*)\]?")
 _EXCEPTION = re.compile(
     r"(?<![\w.])(?:\w+\.){0,8}([A-Z]\w*(?:Error|Exception)(?:_\w+)?|Exception)(?=: |\((?!\)))|(Traceback) \(most recent"
@@ -67,8 +68,12 @@ def _printed_by_a_tool(text: str, cut: bool, second: bool) -> Requirement | None
             return parse(text.removeprefix("needs: ").partition(" [this")[0])
         except LanguageError:
             return None
+    if text == "<Skipped instance>":  # pytest.skip() with no reason
+        return UNKNOWN
     if text.startswith("condition: "):
         return UNKNOWN if cut else read_condition(text.removeprefix("condition: "))
+    if _CALL.fullmatch(text[:MAX_PROSE]) and (requirement := read_condition(text)) not in (UNKNOWN, NEVER):
+        return requirement
     if old := _OLD_MODULE.match(text):
         return Comparison(_package(old[1]), ">=", old[2])
     if missing := _NO_MODULE.search(text[:MAX_PROSE]):

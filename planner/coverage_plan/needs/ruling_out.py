@@ -2,6 +2,7 @@
 
 from coverage_plan.needs.facts import GPU, NO_GPU, Fact
 from coverage_plan.needs.findings import DEVICE_BLAMED, FAULT, POSTPONED, VAGUE, Finding, Sides, Weight, stated, weighed
+from coverage_plan.needs.lexicon import data_file
 from coverage_plan.needs.lists import avoided, wanted
 from coverage_plan.needs.spans import PLACES, PREPOSITIONS, Span
 from gpu_probe.language import negate
@@ -33,7 +34,7 @@ def unsupported(sides: Sides) -> Finding | None:
     by_software = bool(sides.left) and sides.right.has(*PREPOSITIONS) and not on_runner
     is_bare = on_runner or not subject.has("word", "parameter", "package", "software")
     if not by_software and (features := subject.facts("feature", "format") if is_bare else subject.facts("feature")):
-        return stated(wanted(features, second=sides.second))
+        return stated(wanted(features, second=sides.second or sides.verb.text == "can not"))
     if not on_runner and (places := avoided(places_in(subject))):
         return stated(places)
     if subject.ends("device") and not by_software:
@@ -55,7 +56,11 @@ def fails(sides: Sides) -> Finding | None:
         return place
     if sides.whole.has("postponed"):
         return POSTPONED
-    if sides.whole.after_last("on").starts("here", "host") or sides.subject.starts("here"):
+    if (
+        sides.whole.after_last("on").starts("here", "host")
+        or sides.subject.starts("here")
+        or sides.verb.text == "out of memory"
+    ):
         return VAGUE
     return VAGUE if sides.verb.text == "failed" and sides.left and not sides.right else FAULT
 
@@ -77,7 +82,8 @@ def skips(sides: Sides) -> Finding | None:
 def present(sides: Sides) -> Finding | None:
     """Y is enabled, and so the test was skipped."""
     scope, is_condition = sides.subject, sides.left.has("if")
-    if not (scope.facts() or scope.has("variable", "package") or is_condition):
+    is_package = sides.verb.text in ("installed", "available") and scope.is_just("word")
+    if not (scope.facts() or scope.has("variable", "package") or is_condition or is_package):
         return None
     if sides.right.has("defect", "word") or (sides.left.has("defect") and not is_condition):
         return None
@@ -90,6 +96,8 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
     for place, item in enumerate(items):
         if item.kind in PREPOSITIONS:
             scope = Span(items[place + 1 :]).until("to", "defect", "unsupported", "absent", "rejects")
+            if items.has("here"):  # a chip that is named beside "this device" is the runner's own
+                scope = Span(item for item in scope if item.kind != "chip" or isinstance(item, Fact) and item.operator)
             places = places_in(scope, gpu and item.kind != "with" and item.text.lower() != "by", counts=True)
             if places.until("for", "on").facts():
                 return stated(avoided([*Span(items[:place]).facts("version"), *places]))
@@ -112,7 +120,9 @@ def places_in(items: Span, gpu: bool = False, counts: bool = False) -> Span:
             is_any_gpu = (
                 item.wanted == GPU and not item.name and (not takes_gpu or item.text.lower().startswith("device"))
             )
-            if item.kind not in PLACES or describes or is_any_gpu or (item.kind == "amount" and not counts):
+            is_place = item.kind in PLACES or (counts and str(item.wanted) in data_file("things")["as_places"])
+            is_aside = item.kind == "amount" and (not counts or (item.name.endswith("_gb") and not item.operator))
+            if not is_place or describes or is_any_gpu or is_aside:
                 continue
         kept.append(item)
     return Span(kept)

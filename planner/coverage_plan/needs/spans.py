@@ -25,6 +25,9 @@ class Span(tuple[Item, ...]):
     def ends(self, *kinds: str) -> bool:
         return bool(self) and self[-1].kind in kinds
 
+    def is_just(self, *kinds: str) -> bool:
+        return len(self) == 1 and self.starts(*kinds)
+
     def tally(self, *kinds: str) -> int:
         return sum(item.kind in kinds for item in self)
 

@@ -13,14 +13,16 @@ _SIGNS = str.maketrans(
 )
 _PAIR = re.compile(r"\((\d{1,2}), ?(\d{1,2})(?:, ?\d{1,2})?\)")  # (9, 0)
 _SWITCH = re.compile(r" is (on|off)(?=[.,;)]|$)")
+_OWN_DEVICE = re.compile(r"""\b(?:device|GPU):? (?:'[^']*'|"[^"]*")""")
 _PIECE = re.compile(
     r"""https?://\S+ | (?:\w[\w./-]{0,80})?\#\ ?\d+ | \bb/\d+ | cuda:\d | (?<![\w/])(?:~|\.\.?)?/[\w.-]+/[\w./-]* | --[a-z][\w-]+ | n/a\b | and/or
       | \w+(?:(?:[.-]|'(?=t\b))\w+)*(?:\+\+|\.\*)? | [<>=!]= | => | -> | && | \|\| | [-.;:,!?()<>=+/&|%*]""",
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMBER = re.compile(r"v?(\d{1,15}(?:\.\d{1,9}){0,3})(\.?x{1,2}|\.\*|[af]|\.?(?:a|b|rc|dev|post)\d*)?")
-_NAME_THEN_NUMBER = re.compile(r"([a-z_]+?)_?(\d[\d.]*[afx]{0,2})")  # sm_90a, cuda12.2
+_NAME_THEN_NUMBER = re.compile(r"([a-z_]+?)[_v]?(\d[\d.]*[afx]{0,2})")  # sm_90a, cuda12.2
 _NUMBER_THEN_NAME = re.compile(r"(\d[\d.]*)x?([a-z]\w*)")  # 48gb, 8xh100
+_NAME_ONLY = re.compile(r"(?!Non-)([A-Z][a-z]*[A-Z][\w-]*)-(?:only|specific)")  # CuTe-only
 _BUG_REPORT = re.compile(r"issue|bug|pull/|jira|#|^b/")
 _VARIABLE = re.compile(r"^[A-Z\d]+_[A-Z\d_]+$|(?:^|_)(?:enable|disable|use)_")
 _AFFIXES = frozenset(["pre", "post", "non", "multi", "only", "specific", "capable", "enabled", "based", "compatible"])
@@ -36,6 +38,7 @@ class Token(NamedTuple):
 
 def tokens_of(text: str) -> list[Token]:
     text = _SWITCH.sub(lambda state: " enabled" if state[1] == "on" else " disabled", text[:MAX_PROSE])
+    text = _OWN_DEVICE.sub("this device", text)
     text = _PAIR.sub(r" \1.\2 ", text.translate(_SIGNS)).replace(" + ", " and ").replace("> =", ">=")
     words = [word for piece in _PIECE.findall(text) for word in _words(piece)]
     terms, openings, _ = lexicon()
@@ -64,6 +67,8 @@ def _words(piece: str) -> tuple[tuple[Token, str], ...]:
         return ((Token(term.kind, piece, term.value), key),)
     if number := _NUMBER.fullmatch(lower):
         return ((Token("number", lower, number[1]), key),)
+    if (named := _NAME_ONLY.fullmatch(piece)) and all(token.kind == "word" for token, _ in _words(named[1])):
+        return (Token("package", named[1], named[1]), named[1]), *_words("only")
     if parts := _parts(piece):
         return tuple(word for part in parts for word in _words(part))
     return ((Token(_shape(piece), piece), key),)
@@ -79,6 +84,10 @@ def _parts(piece: str) -> list[str]:
         return [piece[:-3], "not"]
     if "-" in piece.strip("-") and not piece.startswith(("-", "/")):
         return _hyphenated(piece)
+    if re.fullmatch(r"r[4-9]\d\d", lower):  # a driver branch
+        return ["driver", lower[1:]]
+    if lower.endswith("s") and lower[:-1] in terms and terms[lower[:-1]].kind == "model":
+        return [piece[:-1]]
     for phrase, spelling in _spellings():
         if spelling.fullmatch(lower):
             return [phrase]

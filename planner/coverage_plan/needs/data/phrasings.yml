@@ -6,7 +6,20 @@ fillers: >-
   properly, correctly, fully, natively, really, actually, please, presently, explicitly, strictly, approximately, about, roughly,
   around, ~, very, well, either, both, it, we, you, there, its, their, your, our, successfully, officially, seems, appears
 
-contractions: {cannot: can not, "can't": can not, cant: can not, "won't": not, doesnt: not, dont: not, isnt: not}
+# Words that stand for several.
+contractions:
+  cannot: can not
+  can't: can not
+  cant: can not
+  won't: not
+  doesnt: not
+  dont: not
+  isnt: not
+  headless: no display
+  nvml_error_not_supported: unsupported on this device
+  nvmlerror_notsupported: unsupported on this device
+  cuda_error_not_supported: unsupported on this device
+  cudaerrornotsupported: unsupported on this device
 
 numbers: {one: "1", single: "1", two: "2", dual: "2", pair: "2", three: "3", four: "4", five: "5", six: "6", seven: "7",
   eight: "8", ten: "10", twelve: "12", sixteen: "16"}
@@ -46,6 +59,8 @@ cues:
   needed: >-
     required, needed, necessary, mandatory, (must|should|has to|have to|needs to|need to) (installed|available|enabled|set|present|
     provided|specified|defined|on)
+  # What follows is asked for, if it is a thing.
+  must: must, should, (has|have) to
   # What follows is missing on this runner.
   lacks: >-
     no, lack (of|), lacks, lacking, not (have|has|find|detect|see), none of, not all (gpus|devices) (have|support|),
@@ -53,6 +68,7 @@ cues:
     reach|connect to|get|download|query|enable), not (built|compiled|configured|installed|linked) (with|against),
     (built|compiled) without, not (running|run|launched) (as|under|in|inside), not running (on|with), not using
   without: without, in absence of
+  has_no: (has|have) no
   too_few: >-
     not enough, insufficient, too few, not sufficient, not have (enough|sufficient), too little, too (old|new|low),
     not (new|recent) enough, outdated, out of date
@@ -66,11 +82,11 @@ cues:
   missing: missing  # either side
   disabled: disabled, turned off, switched off, off
   # What stands before is there on this runner, and that is the trouble.
-  present: available, installed, enabled, present, detected, found, active, in use, used, turned on, switched on
+  present: available, installed, enabled, present, detected, found, specified, active, in use, used, turned on, switched on
   set: set, export, pass, define, enable
   # The subject turns down what follows.
   rejects: >-
-    not (support|supports|implement|allow|handle|provide|expose|accept|offer|report), (has|have) no, disables, rejects,
+    not (support|supports|implement|allow|handle|provide|expose|accept|offer|report), disables, rejects,
     not (have|has) support for, no longer supports, can not (handle|support|use)
   unsupported: >-
     not (supported|implemented|compatible|applicable|allowed|valid|possible|permitted|tested|exposed|relevant|needed|required|
@@ -94,9 +110,9 @@ cues:
     todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, deprecate, updates, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
     investigate, investigation, investigating, pending, refactor, refactoring, rewrite, rework, update, updated, updating, pr,
     manually, manual, always skip, work in progress, revisit, blocked, waiting, debugging, placeholder, redundant, duplicate,
-    covered (by|in|elsewhere), already (tested|covered), superseded
+    covered (by|in|elsewhere), already (tested|covered), tested (elsewhere|separately), similar to, same as, superseded
   skips: skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
-  uses: uses, run on, use, using, exercises, covers, testing
+  uses: uses, checks, run on, use, using, exercises, covers, testing
 
 # Words that shape a sentence.
 grammar:
@@ -122,9 +138,9 @@ grammar:
     (this|current|given|selected|target|these|that|available|detected|present|installed) (cuda|nvidia|) (gpu|gpus|device|devices|
     hardware|architecture|arch|card|sku|gpu type|gpu architecture|gpu arch|compute capability|device type|accelerator), hardware,
     hw, sku, skus
-  host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os), (this|current) (environment|topology|build|setup), here
+  host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os|environment|environments), (this|current) (topology|build|setup), here
   supported: supported, implemented, allowed
-  should: must, should, supposed, instead, rather than, already, always, never, nothing
+  remark: supposed, instead, rather than, already, always, never, nothing
   supports: supports, accepts, allows, handles, implements
   newer: newer, later, latest, new, recent, higher, older, old, lower, modern, up to date, certain, particular
   # A refused permission.
@@ -134,11 +150,11 @@ grammar:
     permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
   # These say nothing of what is named.
   idle: >-
-    now, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
+    now, all, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
-    physical, visible, usable, free, working, functional, proper, optional, native, full, total, local, all, each, per,
+    physical, visible, usable, free, working, functional, proper, optional, native, full, total, local, each, per,
     can, could, may, execution, sample, example, note, warning, least, some, other,
-    given, requested, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive, environment
+    given, requested, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive
   # What comes with these is software...
   software: >-
     package, packages, library, libraries, lib, module, modules, dependency, dependencies, extension, extensions, backend, backends,
@@ -158,7 +174,7 @@ grammar:
     tile, "*", fp16, float16, fp32, float32, fp64, float64, int8, int4, int32, int64, half, float, complex,
     integer, bool, true, false, none, empty, same, match, matches, equal, identical, mode, quantization, scaling, dropout,
     gradient, gradients, grad, backward, forward, training, inference, cuda (graph|graphs), cudagraph, cudagraphs, rows, columns,
-    values, value, types, attributes, precision, accuracy, eager, padding, 1d, 2d, 3d, 4d, zero, negative, positive, default
+    values, value, types, attributes, precision, accuracy, eager, padding, 1d, 2d, 3d, 4d, zero, negative, positive, default, lto
 
 # How figures are written: patterns over the kinds of phrase above and in things.yml, tried in this order.
 # `cuda` is that word alone, `whole` a number with no dot and `dotted` one with a dot.
@@ -172,7 +188,7 @@ figures:
     open? [whole dotted] (?! [unit size] )
   version: >-
     (?: comparison [device cuda]? )?
-    (?: [measure package cuda] [idle of software needed to]{0,3} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
+    (?: [measure package cuda] [idle of software needed must to with]{0,3} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
     | [unit device] (?= comparison ) )
     comparison{0,2} idle? [whole dotted] (?! size ) (?: [unit device measure]? suffix ){0,2}
     (?: (?: or comparison? [whole dotted] | [comma and or to]{0,2} comparison? [whole dotted] (?! suffix? [unit device size] ) )

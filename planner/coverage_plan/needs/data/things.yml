@@ -23,7 +23,7 @@ things:
     accelerator.hexagon: hexagon
   os:
     os == linux: linux
-    os == windows: windows, win32, win, win64, msvc
+    os == windows: windows, name nt, win32, win, win64, msvc
     os == macos: macos, mac, mac os, osx, os x, mac os x, macosx, darwin, macs
     os != windows: posix, unix, unix like
   arch:
@@ -33,8 +33,9 @@ things:
     cpu_arch == s390x: s390x, s390, ibm z
   mode:
     wsl: wsl, wsl2, windows subsystem for linux
+    gpu_model == GH200: grace hopper
     tegra: tegra, jetson, l4t, orin, xavier, thor, igpu, integrated (gpu|gpus|memory|device|devices)
-    mig_enabled: mig (partitioning|mode|enabled|mode enabled|device|devices|instance|instances|partition|partitions|slice|slices)
+    mig_enabled: mig (partitioning|mode|device|devices|instance|instances|partition|partitions|slice|slices)
     vgpu_guest: >-
       vgpu (guest|guests|vm|vms|slice), virtual (machine|machines), vm, vms, virtualization (environment|),
       virtualized (environment|environments|gpu|gpus|)
@@ -64,8 +65,8 @@ things:
     not identical_gpus: (mixed|heterogeneous) (sku|skus|gpu|gpus), hybrid system
   amount:
     gpu_count >= 2: >-
-      multigpu, multigpus, multidevice, mgpu, (multi|multiple|several|second|another|more) (cuda|nvidia|visible|local|hardware|physical|available|)
-      (gpu|gpus|device|devices|accelerator|accelerators|ranks|rank)
+      multigpu, multigpus, multidevice, mgpu, (multi|multiple|several|second|another) (cuda|nvidia|visible|local|hardware|physical|available|)
+      (gpu|gpus|device|devices|accelerator|accelerators|ranks|rank), more (gpus|devices)
     node_count >= 2: multinode, (multi|multiple|several) (node|nodes|host|hosts|machines)
   feature:
     nvlink: nvlink, nvlinks, nvl, nv link, nvlink5, nvlink4, nvlink (p2p|connected|ports|links)
@@ -142,6 +143,18 @@ second_readings:
   clock_lock: root and clock_lock
   power_limit: root and power_limit
 
+# Features that a test can also run on, and what that means: "not supported on MIG".
+as_places:
+  mig: mig_enabled
+  vgpu: vgpu_guest
+  nvswitch: nvswitch
+  multinode_nvlink: multinode_nvlink
+  c2c: c2c
+  ecc: ecc
+
+# What root is wanted for, if a reason names both.
+deeds_of_root: clock_lock, power_limit
+
 # Generation: [the compute capability that it starts at, the generation alone].
 generations:
   kepler: ["3.0", compute_capability < 5.0]
@@ -214,6 +227,7 @@ memories:
 # Of a reason that names one of these and gives no figure.
 topics:
   gpu_memory_gb: more GPU memory, amount unstated
+  out of memory: more GPU memory, amount unstated
   host_memory_gb: more host memory, amount unstated
   shared_memory: more shared memory in each SM
   disk: more disk space
@@ -229,7 +243,7 @@ packages: >-
   onnxruntime, tensorrt, transformers, diffusers, accelerate, peft, deepspeed, bitsandbytes, xformers, flashinfer, flash_attn,
   apex, nccl, rccl, cudnn, cublas, cublaslt, cusparse, cusparselt, cusolver, cufft, curand, cutensor, cutlass, cupti, nvml,
   pynvml, nvshmem, nvjitlink, nvvm, nvtx, cufile, mpi, mpi4py, gloo, ucx, ucc, mkl, mkldnn, onednn, magma, lapack, openmp, llvm,
-  clang, gcc, cmake, ninja, cython, matplotlib, sklearn, pyarrow, polars, dask, ray, cudf, cuml, rmm, vllm, aiter, deepgemm,
+  clang, gcc, cmake, ninja, cython, matplotlib, sklearn, scikit_learn, pyarrow, polars, dask, ray, cudf, cuml, rmm, vllm, aiter, deepgemm,
   transformer_engine, fbgemm, libtpu, opencv, pillow, ffmpeg, mxnet, horovod, vulkan, opencl, pytest, torchrun, mpirun, torch.distributed
 package_aliases:
   torch: pytorch
@@ -237,5 +251,4 @@ package_aliases:
   tensorrt: trt
   transformer_engine: te, transformerengine, transformers engine
   flash_attn: flash attention, flashattention
-  sklearn: scikit learn
   cuda_python: cuda python
