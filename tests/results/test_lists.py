@@ -78,7 +78,7 @@ def test_a_killed_run_gives_what_it_had(tmp_path, cut):
         ('{"tests": 3}', "tests: expected a list"),
         ('{"format": "test-skips/2", "tests": []}', "reads only test-skips/1"),
         ('{"format": "gpu-caps/1"}', "this is a gpu-caps document"),
-        ("\n  oops, not JSON", "skips.json: line 2, column 3: not valid JSON"),
+        ("\noops, not JSON", "skips.json: line 2, column 1: not valid JSON"),
         ("", "the file is empty"),
     ],
 )

@@ -9,6 +9,9 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|\.\./")
 _INSTALLED = re.compile(r".*\b(?:site|dist)-packages[./]")
 _TEST_MODULE = re.compile(r"tests?_\w*|\w*_tests?")
 
+# Whether `split_id` would leave a name just as it is.
+is_plain_name = re.compile(r"test\w*(?:\[[ -?A-~]*)?", re.ASCII).fullmatch
+
 
 class Container(NamedTuple):
     """What holds a test: a module, and perhaps classes in it."""

@@ -1,12 +1,13 @@
 """Answers about the tests that ran. All but the set of them is worked out on first use."""
 
+from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from coverage_plan.results.ids import Container, container, function_of
+from coverage_plan.results.ids import container, function_of
 from coverage_plan.results.model import Status, Twin
 from coverage_plan.results.recording import Recording
 from coverage_plan.results.register import Register, whole_container
@@ -16,7 +17,7 @@ from coverage_plan.results.twins import find_twins
 @dataclass(frozen=True)
 class JobRuns:
     name: str
-    ran: Sequence[int]  # sorted
+    ran: Sequence[int]
     modules_listed: Collection[str]  # with any outcome
     recording: Recording  # without its ids
 
@@ -47,7 +48,7 @@ class Index:
     def jobs_that_ran(self, test: str) -> Sequence[str]:
         number = self._number(test)
         if number is not None:
-            return [job.name for job in self._jobs if _holds(job.ran, number)]
+            return [name for name, ran in self._in_order.items() if _holds(ran, number)]
         paths = self._register.paths_for(whole_container(test))
         return sorted({name for path in paths for name in self._jobs_by_path.get(path, ())})
 
@@ -106,6 +107,10 @@ class Index:
         return folders
 
     @cached_property
+    def _in_order(self) -> dict[str, Sequence[int]]:
+        return {job.name: array("I", sorted(job.ran)) for job in self._jobs}
+
+    @cached_property
     def _fully_listed(self) -> set[str]:
         return {module for job in self._jobs if job.recording.lists_runs for module in job.modules_listed}
 
@@ -115,21 +120,22 @@ class Index:
 
     @cached_property
     def _listed_paths(self) -> set[str]:
-        return self._paths_around(set(self._register.holders))
+        return _paths_around(self._register.paths)
 
     @cached_property
     def _jobs_by_path(self) -> dict[str, list[str]]:
         register = self._register
         found = defaultdict(list)
         for job in self._jobs:
-            paths = self._paths_around(set(map(register.holders.__getitem__, job.ran)))
+            paths = _paths_around(map(register.paths.__getitem__, job.ran))
             paths.update(path for file in job.recording.files_run for path in register.paths_for(container(file)))
             for path in paths:
                 found[path].append(job.name)
         return dict(found)
 
-    def _paths_around(self, holders: Collection[Container]) -> set[str]:
-        return {path for holder in holders for path in enclosing(self._register.path(holder))}
+
+def _paths_around(paths: Iterable[str]) -> set[str]:
+    return {outer for path in set(paths) for outer in enclosing(path)}
 
 
 def _holds(ordered: Sequence[int], number: int) -> bool:

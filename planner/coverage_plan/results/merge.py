@@ -57,9 +57,8 @@ class Merger:
         self._positions.clear()
         listed = [chain(job.ran, job.skipped, job.errored) for job in jobs.values()]
         register = Register(spellings, self._modules, self._empty_sets, listed)
-        number = register.number_of_spelling.__getitem__
         runs = [
-            JobRuns(name, array("I", sorted(map(number, job.ran))), modules, job.rest)
+            JobRuns(name, register.numbered(job.ran), modules, job.rest)
             for (name, job), modules in zip(jobs.items(), register.modules_listed, strict=True)
         ]
         index = Index(register, runs)
@@ -80,7 +79,7 @@ def _never_run(jobs: dict[str, _Outcomes], register: Register, index: Index) -> 
             continue
         if modules and not is_module:
             # A job that skipped the whole module skipped this test too.
-            for path in enclosing(register.path(register.holders[number])):
+            for path in enclosing(register.paths[number]):
                 found = {**modules.get(path, {}), **found}
         test = register.shown(number)
         by_job = tuple(skip for name in sorted(found) for skip in found[name])
@@ -91,16 +90,15 @@ def _never_run(jobs: dict[str, _Outcomes], register: Register, index: Index) -> 
 def _skips_and_errors(
     jobs: dict[str, _Outcomes], register: Register, ran: set[int]
 ) -> tuple[dict[int, dict[str, tuple[Skip, ...]]], dict[int, set[str]]]:
-    number_of = register.number_of_spelling.__getitem__
     as_skips = cache(lambda name, why: (Skip(name, *why),))
     skips: dict[int, dict[str, tuple[Skip, ...]]] = defaultdict(dict)
     errors: dict[int, set[str]] = defaultdict(set)
     for name, job in jobs.items():
-        for number, why in zip(map(number_of, job.skipped), job.reasons, strict=True):
+        for number, why in zip(register.numbered(job.skipped), job.reasons, strict=True):
             if number not in ran:
                 by_job, new = skips[number], as_skips(name, why)
                 by_job[name] = _distinct(by_job[name] + new) if name in by_job else new
-        for number in set(map(number_of, job.errored)) - ran:
+        for number in set(register.numbered(job.errored)) - ran:
             errors[number].add(name)
     return skips, errors
 

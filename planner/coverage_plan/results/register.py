@@ -6,8 +6,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
+from itertools import count
 
-from coverage_plan.results.ids import Container, container, function_of, is_cut, shown, split_id
+from coverage_plan.results.ids import Container, container, function_of, is_cut, is_plain_name, shown, split_id
 from coverage_plan.results.recording import encodable
 from coverage_plan.results.roots import align_roots, tails
 
@@ -46,37 +47,54 @@ class Register:
         self.numbers: dict[str, int] = {}
         self.keys: list[str] = []
         self.holders: list[Container] = []
-        self._shown_as: list[str] = []
-        self.number_of_spelling = array("I")
+        self.paths: list[str] = []
+        self._shown_as: Sequence[str] = ()
+        self._number_of_spelling: Sequence[int] | None = None  # None while each test has just one spelling
         self._number_all(holders, names)
         self._complete_cut_ids()
 
     def _split_all(self) -> tuple[list[Container], list[str]]:
         holders, names = [], []
+        special = {*self._modules, *self._empty_sets}
+        prefix, holder = "\0", container("")
         for test in self._spellings:
-            spelling, name = (shown(test), "") if test in self._modules else split_id(test)
-            holder = self._containers.get(spelling) or self._containers.setdefault(spelling, container(spelling))
+            name = test.removeprefix(prefix)
+            # Most ids follow one from the same container, and need no more than that taken off.
+            if name is test or not is_plain_name(name) or (special and test in special):
+                spelling, name = self._split(test)
+                holder = self._containers.get(spelling) or self._containers.setdefault(spelling, container(spelling))
+                prefix = "\0" if "[" in spelling else f"{spelling}::"
             holders.append(holder)
-            names.append(_as_not_set(name, self._empty_sets[test]) if test in self._empty_sets else name)
+            names.append(name)
         return holders, names
 
+    def _split(self, test: str) -> tuple[str, str]:
+        spelling, name = (shown(test), "") if test in self._modules else split_id(test)
+        return spelling, _as_not_set(name, self._empty_sets[test]) if test in self._empty_sets else name
+
     def _number_all(self, holders: list[Container], names: list[str]) -> None:
-        paths = {holder: self.path(holder) for holder in self._containers.values()}
-        previous, path = None, ""
-        for test, holder, name in zip(self._spellings, holders, names, strict=True):
-            if holder is not previous:
-                previous, path = holder, paths[holder]
-            key = f"{path}::{name}" if name else path
-            if key == test:
-                key = test  # one string in memory, not two
-            number = self.numbers.setdefault(key, len(self.keys))
-            self.number_of_spelling.append(number)
-            if number == len(self.keys):
-                self.keys.append(key)
-                self.holders.append(holder)
-                self._shown_as.append(test)
-            elif _preference(test, holder) > _preference(self._shown_as[number], self.holders[number]):
-                self.holders[number], self._shown_as[number] = holder, test
+        by_identity = {id(holder): self.path(holder) for holder in self._containers.values()}
+        paths = list(map(by_identity.__getitem__, map(id, holders)))
+        keys = [f"{path}::{name}" if name else path for path, name in zip(paths, names, strict=True)]
+        keys = [test if test == key else key for test, key in zip(self._spellings, keys, strict=True)]  # one copy
+        self.keys = list(dict.fromkeys(keys))
+        self.numbers = dict(zip(self.keys, count()))
+        if len(self.keys) == len(keys):
+            self.holders, self.paths, self._shown_as = holders, paths, self._spellings
+            return
+        self._number_of_spelling = array("I", map(self.numbers.__getitem__, keys))
+        best: dict[int, int] = {}  # by number, the position of the spelling to show
+        for position, number in enumerate(self._number_of_spelling):
+            rival = best.setdefault(number, position)
+            if rival != position:
+                best[number] = max(rival, position, key=lambda at: _preference(self._spellings[at], holders[at]))
+        self.holders, self.paths = [holders[at] for at in best.values()], [paths[at] for at in best.values()]
+        self._shown_as = [self._spellings[at] for at in best.values()]
+
+    def numbered(self, positions: Sequence[int]) -> Sequence[int]:
+        """The tests that the spellings at these positions stand for."""
+        numbers = self._number_of_spelling
+        return positions if numbers is None else array("I", map(numbers.__getitem__, positions))
 
     def _complete_cut_ids(self) -> None:
         """A cut id that begins exactly one whole id is that test."""
@@ -90,7 +108,8 @@ class Register:
             longer = [other for other in ordered[start : start + 2] if other.startswith(key)]
             if len(longer) == 1 and longer[0].startswith(f"{key} ") and not is_cut(longer[0]):
                 whole[self.numbers[key]] = self.numbers[key] = self.numbers[longer[0]]
-        self.number_of_spelling = array("I", (whole.get(number, number) for number in self.number_of_spelling))
+        numbers = self.numbered(range(len(self._spellings)))
+        self._number_of_spelling = array("I", (whole.get(number, number) for number in numbers))
 
     def module(self, holder: Container) -> str:
         return self._renamed.get(holder.module, holder.module)

@@ -15,7 +15,7 @@ from coverage_plan.results.recording import NotResults
 from gpu_probe.inputs import InputError, detect_encoding
 
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile)
-_BLOCK_BYTES = limits.MIB
+_BLOCK_BYTES = 1 << 18
 _HEAD_CHARS = 1 << 16
 _OTHER_KINDS = {
     b"\x89PNG": "an image",
