@@ -4,10 +4,10 @@ import ast
 import re
 from functools import lru_cache
 
-from coverage_plan.needs.facts import Fact
-from coverage_plan.needs.figures import items_of
-from coverage_plan.needs.lists import wanted
-from coverage_plan.needs.tokens import MAX_PROSE, tokens_of
+from coverage_plan.needs.prose.facts import Fact
+from coverage_plan.needs.prose.figures import items_of
+from coverage_plan.needs.prose.lists import wanted
+from coverage_plan.needs.prose.tokens import MAX_PROSE, tokens_of
 from gpu_probe.language import NEVER, UNKNOWN, Flag, Requirement, all_of, any_of, negate, open_name
 
 _SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}

@@ -41,8 +41,13 @@ def phrases(listing: str) -> list[str]:
 
 
 @cache
+def listed(file: str, key: str) -> frozenset[str]:
+    return frozenset(phrases(data_file(file)[key]))
+
+
+@cache
 def lexicon() -> Lexicon:
-    fillers = frozenset(phrases(data_file("phrasings")["fillers"]))
+    fillers = listed("phrasings", "fillers")
     terms: dict[str, Term] = {}
     openings: set[str] = set()
     for phrase, term in _entries():

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from coverage_plan.needs.lexicon import data_file, phrases
+from coverage_plan.needs.lexicon import data_file, listed, phrases
 from gpu_probe.language import Requirement, parse
 
 _WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -26,8 +26,8 @@ def names_a_gpu(test_id: str) -> bool:
     for part in (parameters, *_parts(test_id)):
         words = _spaced(part).split()
         for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
-            if word in _listed("gpu"):
-                return before not in _listed("denials") and after not in _listed("absences")
+            if word in listed("names", "gpu"):
+                return before not in listed("names", "denials") and after not in listed("names", "absences")
         if "cpu" in words:
             return False
     return False
@@ -48,8 +48,3 @@ def _spaced(name: str) -> str:
 def _guesses() -> list[tuple[Requirement, list[str]]]:
     guesses = data_file("names")["guesses"]
     return [(parse(text), [_spaced(phrase) for phrase in phrases(listing)]) for text, listing in guesses.items()]
-
-
-@cache
-def _listed(key: str) -> frozenset[str]:
-    return frozenset(phrases(data_file("names")[key]))

@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from coverage_plan.needs.conditions import read_condition
 from coverage_plan.needs.model import Reading
-from coverage_plan.needs.prose import read_prose
+from coverage_plan.needs.prose.reader import read_prose
+from coverage_plan.needs.prose.tokens import MAX_PROSE
 from coverage_plan.needs.text import cleaned
-from coverage_plan.needs.tokens import MAX_PROSE
 from gpu_probe.language import (
     NEVER,
     UNKNOWN,

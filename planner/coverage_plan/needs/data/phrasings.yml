@@ -96,7 +96,7 @@ cues:
   # Something was tried on this runner, and nothing says why it did not work.
   attempt: (failed|unable|not able) to, could not
   defect: >-
-    fail, fails, failing, failed, failure, failures, broken, breaks, break, breaking, flaky, flakey, flakes, flakiness, flake, hang,
+    fail, fails, failing, failed, failure, failures, broken, broke, no longer, breaks, break, breaking, flaky, flakey, flakes, flakiness, flake, hang,
     hangs, hanging, crash, crashes, crashing, crashed, segfault, segfaults, segfaulting, segmentation fault, bug, bugs, bugged,
     buggy, unstable, unreliable, deadlock, deadlocks, stalls, stuck, no meaning, not (work|working|works|pass|passing|correct|stable|match|
     converge|compile), incorrect, incorrectly, wrong, mismatch, mismatches, issue, issues, problem, problems, regression, slow,
@@ -150,7 +150,7 @@ grammar:
     permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
   # These say nothing of what is named.
   idle: >-
-    now, all, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
+    now, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
     physical, visible, usable, free, working, functional, proper, optional, native, full, total, local, each, per,
     can, could, may, execution, sample, example, note, warning, least, some, other,
@@ -163,7 +163,7 @@ grammar:
   # ...and with these, a setting.
   setting: >-
     (environment|env) (variable|variables|var|vars), env, envvar, file, files, config, configs, configuration, dataset, datasets,
-    data, checkpoint, checkpoints, weights, token, key, credentials, path, directory, dir, folder, flag, option, entry, model,
+    data, checkpoint, checkpoints, weights, token, key, credentials, cert, certs, certificates, asset, assets, image, endpoint, features, path, directory, dir, folder, flag, option, entry, model,
     models, standalone execution, benchmarking, benchmark, benchmarks, slow (tests|test), url, server, account, setting
   # These belong to a test's parameters, which no runner changes.
   constraint: divisible, divide, divides, (multiple|multiples|power|powers) of, aligned, alignment, even, odd, "%"
@@ -190,7 +190,7 @@ figures:
     (?: comparison [device cuda]? )?
     (?: [measure package cuda] [idle of software needed must to with]{0,3} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
     | [unit device] (?= comparison ) )
-    comparison{0,2} idle? [whole dotted] (?! size ) (?: [unit device measure]? suffix ){0,2}
+    comparison{0,2} [idle colon]? [whole dotted] (?! size ) (?: [unit device measure]? suffix ){0,2}
     (?: (?: or comparison? [whole dotted] | [comma and or to]{0,2} comparison? [whole dotted] (?! suffix? [unit device size] ) )
     suffix? ){0,8}
     | comparison? [whole dotted] suffix? measure (?! comparison? [whole dotted] )

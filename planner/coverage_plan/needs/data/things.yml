@@ -7,7 +7,8 @@ things:
   device:
     gpu_count >= 1: >-
       cuda, nvidia, nv, ptx, (nvidia|cuda|nvidia cuda) (gpu|gpus|device|devices|hardware|hw|backend|platform|platforms|
-      target|card|machine|runtime|build), cuda (capable|enabled) (gpu|gpus|device|devices), torch.cuda, nvgpu
+      target|card|machine|runtime|build), cuda (capable|enabled) (gpu|gpus|device|devices), torch.cuda, nvgpu,
+      (gpu|device) (backend|build|runtime)
     gpu_count == 0: cpu, cpu (device|backend|platform)
     accelerator.rocm: rocm, amd, hip, hiprtc, amdgpu, cdna, rdna, radeon, instinct, hipcc, xgmi, amd instinct, torch.version.hip
     accelerator.xpu: xpu, xpus, intel (gpu|gpus|xpu|arc), pvc, alchemist, battlemage, sycl, level zero
@@ -128,6 +129,9 @@ things:
     compute_capability >= 8.0: bf16, bfloat16, bfloat, tf32, tensorfloat32, torch.bfloat16
     compute_capability >= 8.9: fp8, float8, f8, e4m3, e5m2
     compute_capability >= 10.0: fp4, nvfp4, mxfp4, float4, mxfp8
+
+# These are ordinary words too, and name no thing when another word follows: "root module", "device file".
+also_plain: device, root, display, screen, network, container, containers, fan, arm, win, gui, administrator
 
 # Words that are spelt with a number in them, and the phrase above that each stands for.
 spellings:

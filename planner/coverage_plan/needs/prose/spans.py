@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import dropwhile, takewhile
 
-from coverage_plan.needs.facts import Fact, Item
+from coverage_plan.needs.prose.facts import Fact, Item
 
 # The kinds of fact that a test can run "on".
 PLACES = ("device", "gpu", "chip", "os", "arch", "mode", "version", "amount")

@@ -6,10 +6,10 @@ from functools import cache
 from string import ascii_letters
 from typing import NamedTuple
 
-from coverage_plan.needs.facts import GPU, Fact, Item, between, plain_fact, thing
-from coverage_plan.needs.lexicon import data_file
-from coverage_plan.needs.measures import counted, decimal, measured, named_chip, sized
-from coverage_plan.needs.tokens import Token
+from coverage_plan.needs.lexicon import data_file, listed
+from coverage_plan.needs.prose.facts import GPU, Fact, Item, between, plain_fact, thing
+from coverage_plan.needs.prose.measures import counted, decimal, measured, named_chip, sized
+from coverage_plan.needs.prose.tokens import Token
 
 _RECENT_CUDA = re.compile(r"1[1-3]\.\d")
 _SWITCHED = re.compile(r"enabled|disabled|active|configured|\boff$|ed on$")
@@ -46,13 +46,11 @@ def _in_its_state(item: Item, following: list[Item]) -> Item:
 
 
 def _unless_other_device(before: Item, item: Item, after: Item) -> Item:
-    """A bare "device" is a GPU, but not in "device file" or "an Acme device"."""
-    if item.kind != "gpu" or not item.text.lower().startswith("device"):
-        return item
-    if before.kind == "word" and not before.text.islower():
+    """A bare "device" is a GPU, but not in "capture device" or "device file"."""
+    if item.kind == "gpu" and before.kind == "word" and item.text.lower().startswith("device"):
         return Token("unit", item.text)
-    describes = item.text.lower() == "device" and after.kind in ("word", "setting", "software", "parameter")
-    return Token("word", item.text) if describes else item
+    describes = after.kind in ("word", "setting", "software", "parameter", "unit")
+    return Token("word", item.text) if describes and item.text.lower() in listed("things", "also_plain") else item
 
 
 def _as_thing(token: Token) -> Item:

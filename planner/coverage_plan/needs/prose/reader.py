@@ -1,15 +1,15 @@
-"""Reading a reason that is written for people."""
+"""From the findings of a reason's clauses to one reading."""
 
-from coverage_plan.needs.clauses import clauses_of
-from coverage_plan.needs.figures import items_of
-from coverage_plan.needs.findings import Finding, Weight
-from coverage_plan.needs.lexicon import data_file, phrases
-from coverage_plan.needs.lists import avoided
+from coverage_plan.needs.lexicon import data_file, listed
 from coverage_plan.needs.model import Reading
-from coverage_plan.needs.polarity import finding_of
-from coverage_plan.needs.ruling_out import places_in
-from coverage_plan.needs.spans import PLACES
-from coverage_plan.needs.tokens import Token, tokens_of
+from coverage_plan.needs.prose.clauses import clauses_of
+from coverage_plan.needs.prose.figures import items_of
+from coverage_plan.needs.prose.findings import VAGUE, Finding, Weight
+from coverage_plan.needs.prose.lists import avoided
+from coverage_plan.needs.prose.polarity import finding_of
+from coverage_plan.needs.prose.ruling_out import places_in
+from coverage_plan.needs.prose.spans import PLACES, Span
+from coverage_plan.needs.prose.tokens import Token, tokens_of
 from gpu_probe.language import UNKNOWN, Flag, Requirement, all_of, any_of, names_in, needs_hardware
 
 
@@ -18,16 +18,29 @@ def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading
     tokens = tokens_of(text)
     clauses = clauses_of(items_of(tokens))
     findings = [finding_of(clause, second) for clause in clauses]
-    # The lost words could turn "fails" into "fails on Windows", but hardly undo a "requires".
-    found = [finding for finding in findings if finding and (not cut or finding.weight == Weight.ASKED)]
-    heaviest = max((finding.weight for finding in found), default=None)
-    deciding = [finding for finding in found if finding.weight == heaviest]
-    requirement = _together(deciding[:1] if heaviest == Weight.NAMED else deciding)
-    if heaviest == Weight.FAULT and clauses[0].past("on").starts(*PLACES):  # "Windows: the lock is broken"
-        requirement = avoided(places_in(clauses[0].until("word", "parameter"))) or requirement
+    if cut and findings and findings[-1] and findings[-1].weight != Weight.ASKED:
+        findings[-1] = VAGUE  # the lost words could turn "fails" into "fails on Windows", but hardly undo a "requires"
+    deciding = _deciding([finding for finding in findings if finding])
+    requirement = _together(deciding)
+    if len(clauses) > 1 and deciding and deciding[0].weight <= Weight.FAULT:
+        requirement = _under_heading(clauses[0]) or requirement
     if requirement != UNKNOWN:
         return Reading(_with_deeds(requirement, tokens))
     return Reading(UNKNOWN, topic=_topic(tokens), blames_device=any(finding.blames_device for finding in deciding))
+
+
+def _deciding(findings: list[Finding]) -> list[Finding]:
+    heaviest = max((finding.weight for finding in findings), default=None)
+    deciding = [finding for finding in findings if finding.weight == heaviest]
+    if heaviest == Weight.NAMED:
+        return deciding[:1]
+    is_detail = heaviest == Weight.STATED and not any(needs_hardware(finding.requirement) for finding in deciding)
+    return findings[:1] if is_detail and findings[0].weight == Weight.NAMED else deciding  # "no foo (missing libbar)"
+
+
+def _under_heading(heading: Span) -> Requirement | None:
+    """ "Windows: the lock is broken" is broken only there."""
+    return avoided(places_in(heading.until("word", "parameter"))) if heading.past("on").starts(*PLACES) else None
 
 
 def _together(findings: list[Finding]) -> Requirement:
@@ -45,7 +58,7 @@ def _with_deeds(requirement: Requirement, tokens: list[Token]) -> Requirement:
     """ "Locking clocks takes root": root alone would not do on a GPU whose clocks cannot be locked."""
     if requirement != Flag("root"):
         return requirement
-    deeds = phrases(data_file("things")["deeds_of_root"])
+    deeds = listed("things", "deeds_of_root")
     return all_of([requirement, *(Flag(token.value) for token in tokens if token.value in deeds)])
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from coverage_plan.needs.lexicon import data_file
-from coverage_plan.needs.tokens import Token
+from coverage_plan.needs.prose.tokens import Token
 from gpu_probe.language import Comparison, Requirement, all_of, negate, parse, version_key
 
 FIRST_SPECIALISED = (9,)  # from Hopper on, kernels are often built for one generation alone

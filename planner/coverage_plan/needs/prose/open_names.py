@@ -1,7 +1,7 @@
 """Taking unknown words for the name of a package or a setting."""
 
-from coverage_plan.needs.facts import GPU, NO_GPU, Fact, plain_fact
-from coverage_plan.needs.spans import Span
+from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact, plain_fact
+from coverage_plan.needs.prose.spans import Span
 from gpu_probe.language import Flag, open_name
 
 MOST_WORDS = 3
@@ -25,7 +25,7 @@ def open_fact(run: Span) -> Fact | None:
         return None
     words = [
         item.value if item.kind == "package" else item.text
-        for item in run.keeping("word", "package", "measure") or run.keeping("setting")
+        for item in run.keeping("word", "package", "measure") or run.keeping("setting", "software")[:-1]
     ]
     if len(words) > MOST_WORDS:
         words = [item.value for item in run.keeping("package")][:1]

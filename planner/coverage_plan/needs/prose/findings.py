@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from coverage_plan.needs.facts import Item
-from coverage_plan.needs.spans import Span
+from coverage_plan.needs.prose.facts import Item
+from coverage_plan.needs.prose.spans import Span
 from gpu_probe.language import NEVER, UNKNOWN, Requirement
 
 

@@ -1,10 +1,20 @@
 """Clauses that say where a test does not work. Each public function's docstring is the form that it reads."""
 
-from coverage_plan.needs.facts import GPU, NO_GPU, Fact
-from coverage_plan.needs.findings import DEVICE_BLAMED, FAULT, POSTPONED, VAGUE, Finding, Sides, Weight, stated, weighed
 from coverage_plan.needs.lexicon import data_file
-from coverage_plan.needs.lists import avoided, wanted
-from coverage_plan.needs.spans import PLACES, PREPOSITIONS, Span
+from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact
+from coverage_plan.needs.prose.findings import (
+    DEVICE_BLAMED,
+    FAULT,
+    POSTPONED,
+    VAGUE,
+    Finding,
+    Sides,
+    Weight,
+    stated,
+    weighed,
+)
+from coverage_plan.needs.prose.lists import avoided, wanted
+from coverage_plan.needs.prose.spans import PLACES, PREPOSITIONS, Span
 from gpu_probe.language import negate
 
 _NOUNS = ("word", "parameter", "memory", "measure", "setting", "feature", "software", "package")
@@ -17,7 +27,7 @@ def rejects(sides: Sides) -> Finding | None:
         return stated(places)
     if is_about_device(subject) and not subject.after_last("here", "host", "gpu", "device").has("word", "software"):
         return stated(wanted(scope, second=sides.second, names=False)) or ruled_out(sides.right) or DEVICE_BLAMED
-    if subject.has("measure"):
+    if subject.has("measure", "newer"):
         return VAGUE
     place = ruled_out(sides.right, gpu=False) or stated(avoided(places_in(scope))) or ruled_out(sides.left)
     return place or (DEVICE_BLAMED if sides.right.has("here") else FAULT)
@@ -56,6 +66,8 @@ def fails(sides: Sides) -> Finding | None:
         return place
     if sides.whole.has("postponed"):
         return POSTPONED
+    if is_out_of_date(sides.whole):
+        return VAGUE
     if (
         sides.whole.after_last("on").starts("here", "host")
         or sides.subject.starts("here")
@@ -71,7 +83,8 @@ def skips(sides: Sides) -> Finding | None:
         return place
     if sides.whole.has("postponed"):
         return POSTPONED
-    if sides.right.ends(*PLACES) and (places := avoided(places_in(sides.right))):
+    target = sides.right or sides.left
+    if target.ends(*PLACES) and (places := avoided(places_in(target))):
         return stated(places)
     if sides.whole.has("here"):
         return DEVICE_BLAMED
@@ -97,11 +110,17 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
         if item.kind in PREPOSITIONS:
             scope = Span(items[place + 1 :]).until("to", "defect", "unsupported", "absent", "rejects")
             if items.has("here"):  # a chip that is named beside "this device" is the runner's own
-                scope = Span(item for item in scope if item.kind != "chip" or isinstance(item, Fact) and item.operator)
+                own = [chip for chip in scope.facts("chip") if not chip.operator]
+                scope = Span(item for item in scope if item not in own)
             places = places_in(scope, gpu and item.kind != "with" and item.text.lower() != "by", counts=True)
             if places.until("for", "on").facts():
                 return stated(avoided([*Span(items[:place]).facts("version"), *places]))
     return None
+
+
+def is_out_of_date(items: Span) -> bool:
+    """ "An older driver", "old versions of torch"."""
+    return items.after_last("newer").past("idle", "of").starts("package", "measure", "gpu") and items.has("newer")
 
 
 def is_about_device(items: Span) -> bool:

@@ -1,13 +1,13 @@
 """Clauses that say what the runner lacks. Each public function's docstring is the form that it reads."""
 
-from coverage_plan.needs.asking import is_about_parameters, unstated
-from coverage_plan.needs.facts import GPU, SECOND_GPU, Fact, Item
-from coverage_plan.needs.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
-from coverage_plan.needs.lists import wanted
-from coverage_plan.needs.open_names import is_plain_english, open_fact
-from coverage_plan.needs.ruling_out import fails, is_about_device, rejects, ruled_out
-from coverage_plan.needs.spans import NAMES, PLACES, PREPOSITIONS, Span
-from coverage_plan.needs.tokens import Token
+from coverage_plan.needs.prose.asking import is_about_parameters, unstated
+from coverage_plan.needs.prose.facts import GPU, SECOND_GPU, Fact, Item
+from coverage_plan.needs.prose.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
+from coverage_plan.needs.prose.lists import avoided, wanted
+from coverage_plan.needs.prose.open_names import is_plain_english, open_fact
+from coverage_plan.needs.prose.ruling_out import fails, is_about_device, places_in, rejects, ruled_out
+from coverage_plan.needs.prose.spans import NAMES, PLACES, PREPOSITIONS, Span
+from coverage_plan.needs.prose.tokens import Token
 
 
 def lacks(sides: Sides) -> Finding | None:
@@ -23,6 +23,8 @@ def lacks(sides: Sides) -> Finding | None:
         return place
     if not scope.facts() and (is_about_device(sides.subject) or (rest.starts("supported") and rest.has("here"))):
         return DEVICE_BLAMED
+    if place := stated(avoided(places_in(sides.subject))):
+        return place  # "torch < 2.0 does not have it"
     if sides.subject.has("setting") and not scope.facts() and not scope.has(*NAMES):
         return FAULT  # "the model has no bias"
     is_remark = rest.starts("supported", "to") or (is_plain_english(scope) and not rest.starts("present"))
@@ -46,7 +48,8 @@ def without(sides: Sides) -> Finding | None:
 def too_few(sides: Sides) -> Finding | None:
     """Not enough Y; Y is too old."""
     scope = sides.right.until("for", "to", "on") or sides.subject
-    if any(fact.wanted == GPU and fact.text.endswith("s") for fact in scope.facts()) and not scope.has("memory"):
+    of_gpus = any(fact.wanted == GPU and fact.text.endswith("s") for fact in scope.facts())
+    if (of_gpus or any(item.value in ("gpu_count", "ranks") for item in scope)) and not scope.has("memory"):
         return stated(SECOND_GPU)
     if is_about_device(scope) and not scope.has("memory") and (purpose := sides.right.facts("feature", "format")):
         return stated(wanted(purpose))
@@ -75,6 +78,9 @@ def missing(sides: Sides) -> Finding | None:
 
 def disabled(sides: Sides) -> Finding | None:
     """Y is disabled; this test is disabled."""
+    if sides.right.has("variable") and sides.right.starts("for"):  # "disabled by SKIP_THIS=1"
+        switch = open_fact(sides.right.keeping("variable"))
+        return stated(switch.avoided) if switch else None
     subject = sides.subject
     is_switch = subject.facts("feature", "mode") or subject.has("variable", "package") or sides.left.has("if")
     return (absent(sides) if is_switch or sides.right.has("software") else None) or fails(sides)
@@ -103,10 +109,12 @@ def _missing_entry(scope: Span, rest: Span) -> Finding | None:
     if not (scope.facts() or rest.facts()) or (source.facts() and not source.ends("setting", "variable")):
         return None
     named = next((span for span in (scope, source) if span.ends("setting", "variable")), None)
-    fact = named and open_fact(
-        Span(Token("word", item.text or "gpu") if isinstance(item, Fact) else item for item in named)
-    )
+    fact = named and open_fact(_as_words(named))
     return stated(fact.wanted) if fact else None
+
+
+def _as_words(span: Span) -> Span:
+    return Span(Token("word", item.text or "gpu") if isinstance(item, Fact) else item for item in span)
 
 
 def _missing(scope: Span, sides: Sides) -> Finding | None:
@@ -115,12 +123,11 @@ def _missing(scope: Span, sides: Sides) -> Finding | None:
     if scope.ends("software") and scope.has("word", "package") and scope.facts("chip", "format"):
         return VAGUE  # "the SM90 foo kernels": not built, or no such GPU?
     if (
-        scope.ends("word")
-        and scope.past("idle").starts("device")
-        and len(scope.facts()) == 1
-        and scope[-2].kind == "word"
+        scope.ends("word", "software")
+        and [fact.wanted for fact in scope.facts()] == [GPU]
+        and not scope.has("or", "and", "with")
     ):
-        scope = Span(Token("word", item.text) if item.kind == "device" else item for item in scope)  # "CUDA foo helper"
+        scope = Span(Token("word", item.text) for item in scope.without("idle"))  # "the CUDA extension"
     # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
     is_choice = sides.verb.kind == "lacks" or not scope.has("word", "package", "feature", "version")
     names = not (is_choice and scope.has("feature") and scope.has("or"))  # "no GL context/buffer"

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from coverage_plan.needs.facts import GPU, NO_GPU, Fact, Item, figure
-from coverage_plan.needs.open_names import is_software, open_fact
-from coverage_plan.needs.spans import Span
-from coverage_plan.needs.tokens import Token
+from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact, Item, figure
+from coverage_plan.needs.prose.open_names import is_software, open_fact
+from coverage_plan.needs.prose.spans import Span
+from coverage_plan.needs.prose.tokens import Token
 from gpu_probe.language import Requirement, all_of, any_of, names_in
 
-_JOINS = ("and", "or", "comma", "with")
+_JOINS = ("and", "or", "comma", "with", "on")
 _ONE_AT_A_TIME = ("device", "chip", "os", "arch")  # no runner is two of these, so "and" between them means "or"
 
 Member = list[Fact]  # facts that stand side by side
@@ -66,8 +66,8 @@ def _entries(items: Sequence[Item], names: bool, only: bool) -> list[Entry]:
     join = ""
     for is_join, run in groupby(items, lambda item: item.kind in _JOINS):
         if is_join:
-            join = list(run)[-1].kind
-        elif member := _member(Span(run), names, is_detail=bool(entries) and join == "with"):
+            join = list(run)[-1].kind.replace("on", "with")
+        elif member := _member(Span(run), names, join if entries else ""):
             if entries and len(entries[-1][1]) == 1 and _is_same_thing(entries[-1][1], join, member):
                 entries[-1] = (entries[-1][0], _most_exact(entries[-1][1] + member))
             else:
@@ -82,7 +82,11 @@ def _is_same_thing(noun: Member, join: str, detail: Member) -> bool:
     if join == "with":
         return _is_foreign(noun) or (noun[0].kind == "gpu" and _is_foreign(detail))
     is_one_generation = noun[0].kind == detail[0].kind == "chip" and noun[0].value == detail[0].value
-    return is_one_generation and "gpu_model" not in names_in(noun[0].wanted)
+    return is_one_generation and not all(_is_model(fact) for fact in (noun[0], detail[0]))
+
+
+def _is_model(fact: Fact) -> bool:
+    return "gpu_model" in names_in(fact.wanted)
 
 
 def _with_commas_resolved(entries: list[Entry]) -> list[Entry]:
@@ -111,11 +115,13 @@ def _is_foreign(member: Member) -> bool:
     return any(fact.kind == "device" and fact.wanted != GPU for fact in member)
 
 
-def _member(run: Span, names: bool, is_detail: bool) -> Member:
+def _member(run: Span, names: bool, join: str) -> Member:
+    if join and len(run.facts()) == run.tally("format") and run.after_last("format").has("parameter", "software"):
+        run = run.without("format")  # "CUDA and an FP8 backend"
     if names and is_software(run):
         run = Span(Token("word", item.text) if isinstance(item, Fact) else item for item in run)
     if not run.facts():
-        name = open_fact(run) if names and (not is_detail or run.has("package", "variable")) else None
+        name = open_fact(run) if names and (join != "with" or run.has("package", "variable")) else None
         return [_denied(name) if run.has("not", "lacks", "without") else name] if name else []
     facts: Member = []
     denied = False
@@ -149,7 +155,7 @@ def _most_exact(facts: Member) -> Member:
         about_host = ("version", "os", "name")  # the language has no figures for other makers' devices
         return makers[:1] + [fact for fact in facts if fact.kind in about_host or "node_count" in names_in(fact.wanted)]
     chips = [fact for fact in facts if fact.kind == "chip" and fact.operator != "!="]
-    best = max(chips, key=lambda chip: (bool(chip.operator), not chip.text), default=None)
+    best = max(chips, key=lambda chip: (bool(chip.operator), not chip.text, not _is_model(chip)), default=None)
     formats_say_more = not best and not any(fact.kind == "arch" or fact.wanted == NO_GPU for fact in facts)
     kept = [fact for fact in facts if fact is best or (fact not in chips and fact.kind != "gpu")]
     return [fact for fact in kept if fact.wanted != NO_GPU and (formats_say_more or fact.kind != "format")] or facts[:1]

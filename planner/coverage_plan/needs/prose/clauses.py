@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from coverage_plan.needs.facts import Fact, Item
 from coverage_plan.needs.lexicon import data_file
-from coverage_plan.needs.spans import Span
+from coverage_plan.needs.prose.facts import Fact, Item
+from coverage_plan.needs.prose.spans import Span
 
 _VERBS = frozenset(data_file("phrasings")["cues"]) - {"skips", "postponed", "uses", "without"}
 _SOFT_BREAKS = ("comma", "and", "or")

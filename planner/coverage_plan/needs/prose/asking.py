@@ -1,12 +1,12 @@
 """Clauses that say what a test needs. Each public function's docstring is the form that it reads."""
 
-from coverage_plan.needs.facts import GPU, Fact
-from coverage_plan.needs.findings import FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
-from coverage_plan.needs.lists import avoided, wanted
-from coverage_plan.needs.open_names import is_plain_english
-from coverage_plan.needs.ruling_out import places_in, present
-from coverage_plan.needs.spans import NAMES, PLACES, PREPOSITIONS, Span
-from coverage_plan.needs.tokens import Token
+from coverage_plan.needs.prose.facts import GPU, Fact
+from coverage_plan.needs.prose.findings import FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
+from coverage_plan.needs.prose.lists import avoided, wanted
+from coverage_plan.needs.prose.open_names import is_plain_english
+from coverage_plan.needs.prose.ruling_out import places_in, present
+from coverage_plan.needs.prose.spans import NAMES, PLACES, PREPOSITIONS, Span
+from coverage_plan.needs.prose.tokens import Token
 from gpu_probe.language import Flag, Requirement, all_of, negate
 
 _STATES = ("absent", "disabled", "present", "needed", "set")
@@ -19,6 +19,8 @@ def needs(sides: Sides) -> Finding | None:
         return stated(avoided(places_in(sides.right))) if sides.verb.text.startswith("run") else None
     rest = sides.right.past(*PREPOSITIONS, "to", "idle", "uses", "here", "host", "set", "present")
     scope = rest.until("for", "to", "if", "defect", "rejects", "unsupported", "skips", "only", *_STATES)
+    if scope.until("on").facts("version"):  # "cuDNN 9 on Hopper" does not ask for Hopper
+        scope = scope.until("on")
     if finding := unstated(scope):
         return finding
     has_subject = sides.left.has("word", "parameter", "format", "software")  # other than "this test"
@@ -143,7 +145,7 @@ def _after_only(right: Span) -> Span:
     if rest.starts(*PREPOSITIONS, "to"):
         return rest.past(*PREPOSITIONS, "to", "idle", "uses")
     head = rest.until("supported", "supports", *PREPOSITIONS)
-    if head.facts(*PLACES) or head.has("package"):
+    if head.facts(*PLACES) or (head.has("package") and (right.has("supports") or not right.facts(*PLACES))):
         return rest
     is_about_case = right.has("supported", "supports") or head.has("parameter", "number", "comparison")
     if is_about_case and not any(fact.operator == ">=" for fact in right.facts("chip")):

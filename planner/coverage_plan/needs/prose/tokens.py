@@ -14,8 +14,10 @@ _SIGNS = str.maketrans(
 _PAIR = re.compile(r"\((\d{1,2}), ?(\d{1,2})(?:, ?\d{1,2})?\)")  # (9, 0)
 _SWITCH = re.compile(r" is (on|off)(?=[.,;)]|$)")
 _OWN_DEVICE = re.compile(r"""\b(?:device|GPU):? (?:'[^']*'|"[^"]*")""")
+_PLUS = re.compile(r" \+ |(?<=[A-Za-z])\+(?=[A-Za-z])")
 _PIECE = re.compile(
-    r"""https?://\S+ | (?:\w[\w./-]{0,80})?\#\ ?\d+ | \bb/\d+ | cuda:\d | (?<![\w/])(?:~|\.\.?)?/[\w.-]+/[\w./-]* | --[a-z][\w-]+ | n/a\b | and/or
+    r"""https?://\S+ | (?:\w[\w./-]{0,80})?\#\ ?\d+ | \bb/\d+ | cuda:\d
+      | (?<![\w/])(?:~|\.\.?)?/[\w.-]+/[\w./-]* | --[a-z][\w-]+ | n/a\b | and/or
       | \w+(?:(?:[.-]|'(?=t\b))\w+)*(?:\+\+|\.\*)? | [<>=!]= | => | -> | && | \|\| | [-.;:,!?()<>=+/&|%*]""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -38,8 +40,9 @@ class Token(NamedTuple):
 
 def tokens_of(text: str) -> list[Token]:
     text = _SWITCH.sub(lambda state: " enabled" if state[1] == "on" else " disabled", text[:MAX_PROSE])
+    text = _PLUS.sub(" and ", text)
     text = _OWN_DEVICE.sub("this device", text)
-    text = _PAIR.sub(r" \1.\2 ", text.translate(_SIGNS)).replace(" + ", " and ").replace("> =", ">=")
+    text = _PAIR.sub(r" \1.\2 ", text.translate(_SIGNS)).replace("> =", ">=")
     words = [word for piece in _PIECE.findall(text) for word in _words(piece)]
     terms, openings, _ = lexicon()
     tokens, start = [], 0

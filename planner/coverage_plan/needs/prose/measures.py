@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from coverage_plan.needs.facts import Fact, figure
 from coverage_plan.needs.lexicon import data_file
-from coverage_plan.needs.tokens import Token
+from coverage_plan.needs.prose.facts import Fact, figure
+from coverage_plan.needs.prose.tokens import Token
 from gpu_probe.language import And, Comparison, all_of, open_name, parse
 
 MOST_COUNTED = 4096

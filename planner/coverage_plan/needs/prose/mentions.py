@@ -1,0 +1,65 @@
+"""Clauses with no verb that we know: a label, a remark, a condition or the runner's own figure."""
+
+from coverage_plan.needs.prose.facts import GPU, SECOND_GPU
+from coverage_plan.needs.prose.findings import FAULT, POSTPONED, VAGUE, Finding, Weight
+from coverage_plan.needs.prose.lists import avoided, wanted
+from coverage_plan.needs.prose.ruling_out import is_out_of_date, places_in, ruled_out
+from coverage_plan.needs.prose.spans import PLACES, PREPOSITIONS, Span
+
+_THINGS = (*PLACES, "feature")
+_NOT_IN_A_FIGURE = ("needs", "needed", "rejects", "has_no", "unsupported", "absent", "defect", "lacks", "skips", "not")
+
+
+def without_verb(clause: Span, second: bool) -> Finding | None:
+    if clause.has("postponed"):
+        return ruled_out(clause) or POSTPONED
+    if clause.has("constraint"):
+        return FAULT
+    if clause.facts(*_THINGS) and not clause.has("needs", "needed", "must") and (found := _mentioned(clause, second)):
+        return found
+    if is_out_of_date(clause):
+        return VAGUE
+    return FAULT if clause.has("parameter", "not", "must", "remark") or Span(clause[1:-1]).has("comparison") else None
+
+
+def _mentioned(clause: Span, second: bool) -> Finding | None:
+    """A label ("CUDA test") asks for what it names, and a remark ("HIP rounds otherwise") rules it out."""
+    first, named = clause.facts(*_THINGS)[0], clause.without("format")
+    if first.operator in ("<", "<=", "!=") and not clause.has("uses"):  # the condition that held
+        weight, asks = Weight.STATED, second
+    elif _is_label(clause):
+        weight, asks = Weight.MENTIONED, not second or first.wanted == GPU
+    elif clause.has("on") or not clause.until(*PLACES).has("word", "parameter"):
+        weight, asks, named = Weight.MENTIONED, False, places_in(named)
+    else:
+        return None
+    requirement = wanted(named, names=False) if asks else avoided(named)
+    return Finding(weight, requirement) if requirement else None
+
+
+def _is_label(clause: Span) -> bool:
+    lead = clause.until(*_THINGS).past("idle", "skips")
+    if lead.starts("uses", "for") or (clause.has("uses") and clause.facts(*_THINGS)[0].kind == "feature"):
+        return True
+    if lead.has("on"):
+        return False
+    is_title = not lead and clause[-1].text.lower() in ("test", "tests") and not clause.has(*PREPOSITIONS)
+    return is_title or not clause.has("word", "parameter", "memory", "remark", "software")
+
+
+def is_runner_figure(clause: Span) -> bool:
+    """ "Found 1 GPU", "only 1 GPU is available", "this device is SM86"."""
+    has_figure = clause.has("number") or any(fact.name and not fact.operator for fact in clause.facts())
+    if not has_figure or clause.has(*_NOT_IN_A_FIGURE):
+        return False
+    opening = clause.past("only", "idle")
+    if opening.starts("present") and opening.past("present").starts(*PREPOSITIONS):
+        return False  # "only available on SM90"
+    is_opened = opening.starts("figure", "present", "here", "host") or opening.without("gpu").is_just("amount")
+    return is_opened or (clause.ends("present", "figure") and not clause.has("if"))
+
+
+def more_than_runner(clause: Span) -> Finding | None:
+    """A runner that owns up to no GPU, or to one, needed another."""
+    counts = [fact.value for fact in clause.facts() if fact.name == "gpu_count"]
+    return Finding(Weight.NAMED, GPU if counts == ["0"] else SECOND_GPU) if counts in (["0"], ["1"]) else None
