@@ -119,6 +119,17 @@ def test_a_machine_that_the_project_may_not_build_on_is_marked_and_can_be_ruled_
     assert "aarch64" in processor
     assert "above 12.9" in toolkit
     assert review.plan("--only", "cuda_toolkit >= 13.0").bought == ["pair"]
+    assert review.plan("--forbid", "cuda_toolkit").bought == ["pair"]
+
+
+def test_all_jobs_on_a_runner_get_the_same_driver(review):
+    review.fleet(runner("l4", L4))
+    review.needs(
+        "l4", {"a": "cuda_driver >= 13.1", "b": "cuda_driver >= 13.2 and root", "c": "gpu_count == 0 or python == 3.10"}
+    )
+    steps = review.plan()["steps"]
+    assert {step["changes"].get("cuda_driver") for step in steps} == {"13.2", None}
+    assert {step["jobs"][0]["changes"]["cuda_driver"] for step in steps} == {"13.2"}
 
 
 @pytest.mark.parametrize(

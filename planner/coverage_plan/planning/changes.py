@@ -97,7 +97,7 @@ class Leeway:
     def _versions(self, name: str, existing: Iterable[str], literals: Term) -> list[str]:
         """The versions within the machine's span, nearest to what it has or to what is asked for first."""
         span, current = self.machine.spans.get(name, Span()), self.capabilities.get(name)
-        allowed = [version for version in existing if _is_within(version, span)]
+        allowed = [version for version in existing if is_within(version, span)]
         if not isinstance(current, str):
             has_floor = any(isinstance(fact, Comparison) and fact.operator[0] == ">" for fact in literals)
             return allowed if has_floor else allowed[::-1]
@@ -177,7 +177,7 @@ def _has_comparison(literals: Term) -> bool:
     return any(isinstance(fact_in(literal), Comparison) for literal in literals)
 
 
-def _is_within(version: str, span: Span) -> bool:
+def is_within(version: str, span: Span) -> bool:
     key = version_key(version)
     return (not span.least or key >= version_key(span.least)) and (not span.most or key <= version_key(span.most))
 

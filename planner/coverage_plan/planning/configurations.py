@@ -1,11 +1,15 @@
 """Packing what a machine should run into few job configurations."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 from coverage_plan.hardware.model import Machine
-from coverage_plan.planning.reach import Facts, Fit, Reach
+from coverage_plan.plan import JobConfiguration
+from coverage_plan.planning.changes import shown
+from coverage_plan.planning.reach import Facts, Reach
+from coverage_plan.planning.selection import pytest_selection
 from coverage_plan.planning.terms import Term, merged
+from coverage_plan.planning.wording import setup
 
 
 @dataclass(frozen=True)
@@ -17,11 +21,12 @@ class Batch:
     tests: tuple[str, ...]
 
 
-@dataclass
 class Configuration:
-    fit: Fit
-    facts: Facts
-    batches: list[Batch] = field(default_factory=list)
+    """One job on one machine, and the batches that it serves."""
+
+    def __init__(self, machine: Machine, reach: Reach, first: Batch) -> None:
+        self._machine, self._reach = machine, reach
+        self.fit, self.facts, self.batches = reach.fit_term(machine, first.term, first.facts), first.facts, [first]
 
     @property
     def tests(self) -> tuple[str, ...]:
@@ -30,26 +35,40 @@ class Configuration:
     def as_batch(self) -> Batch:
         return Batch(self.fit.term, self.facts, self.tests)
 
+    def as_job(self, name: str, new_job: bool) -> JobConfiguration:
+        changes, tests = shown(self.fit.changes, self.fit.term), self.tests
+        return JobConfiguration(
+            name=name,
+            machine=self._machine.name,
+            new_job=new_job,
+            changes=changes,
+            setup=setup(self._machine, changes, self._reach.catalog),
+            tests=tests,
+            select=pytest_selection(tests),
+        )
+
+    def add(self, batch: Batch) -> bool:
+        """Take the batch in, if one setting can serve it and the others too."""
+        is_compatible = self.narrow(batch.term, batch.facts)
+        if is_compatible:
+            self.batches.append(batch)
+        return is_compatible
+
+    def narrow(self, term: Term, facts: Facts = ()) -> bool:
+        """Meet this term too, if that can be done."""
+        term, facts = merged([self.fit.term, term]), tuple(sorted((dict(facts) | dict(self.facts)).items()))
+        if (term, facts) == (self.fit.term, self.facts):
+            return True
+        fit = self._reach.fit_term(self._machine, term, facts)
+        if fit.truth:
+            self.fit, self.facts = fit, facts
+        return bool(fit.truth)
+
 
 def pack(machine: Machine, batches: Iterable[Batch], reach: Reach) -> list[Configuration]:
     """First fit, the largest batch first. Batches share a job when one setting makes all of their needs true."""
     configurations: list[Configuration] = []
     for batch in sorted(batches, key=lambda batch: (-len(batch.tests), batch.tests)):
-        if not any(_join(configuration, batch, machine, reach) for configuration in configurations):
-            configurations.append(Configuration(reach.fit_term(machine, batch.term, batch.facts), batch.facts, [batch]))
+        if not any(configuration.add(batch) for configuration in configurations):
+            configurations.append(Configuration(machine, reach, batch))
     return sorted(configurations, key=lambda configuration: -sum(len(batch.tests) for batch in configuration.batches))
-
-
-def _join(configuration: Configuration, batch: Batch, machine: Machine, reach: Reach) -> bool:
-    term, facts = merged([configuration.fit.term, batch.term]), _joined_facts([configuration.facts, batch.facts])
-    if (term, facts) != (configuration.fit.term, configuration.facts):
-        fit = reach.fit_term(machine, term, facts)
-        if not fit.truth:
-            return False
-        configuration.fit, configuration.facts = fit, facts
-    configuration.batches.append(batch)
-    return True
-
-
-def _joined_facts(each: Sequence[Facts]) -> Facts:
-    return tuple(sorted({name: value for facts in reversed(each) for name, value in facts}.items()))

@@ -43,7 +43,7 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
     runner_of: dict[str, Runner] = {}
     probed: dict[str, Runner] = {}
     for job in jobs:
-        listed = _declared_runner(job.name, declared)
+        listed = _declared_runner(job, declared)
         if job.caps is not None:
             found = runner_from_caps(job.caps, job.caps_path or job.path)
             listed = next((runner for runner in declared if runner.name == found.name), listed)
@@ -60,12 +60,12 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
         (pattern, runners[runner.name])
         for runner in declared
         for pattern in runner.jobs
-        if not any(_closeness(job.name, pattern) for job in jobs)
+        if not any(_closeness(job, pattern) for job in jobs)
     )
     return Fleet(tuple(runners[name] for name in sorted(runners)), runner_of, missing, bool(declared))
 
 
-def _declared_runner(job: str, declared: Sequence[Runner]) -> Runner | None:
+def _declared_runner(job: Job, declared: Sequence[Runner]) -> Runner | None:
     def closeness(runner: Runner) -> tuple[int, int]:
         return max((_closeness(job, pattern), len(pattern.replace("*", ""))) for pattern in (*runner.jobs, runner.name))
 
@@ -73,12 +73,12 @@ def _declared_runner(job: str, declared: Sequence[Runner]) -> Runner | None:
     return best if best and closeness(best)[0] else None
 
 
-def _closeness(job: str, pattern: str) -> int:
+def _closeness(job: Job, pattern: str) -> int:
     """2 if the pattern matches the job's whole name, 1 if one of its folders or its last part, else 0."""
-    job, pattern = job.lower(), pattern.lower().replace("[", "[[]")
-    if fnmatchcase(job, pattern):
+    names, pattern = [name.lower() for name in (job.name, *job.aliases)], pattern.lower().replace("[", "[[]")
+    if any(fnmatchcase(name, pattern) for name in names):
         return 2
-    return int(any(fnmatchcase(part, pattern) for part in job.split("/")))
+    return int(any(fnmatchcase(part, pattern) for name in names for part in name.split("/")))
 
 
 def _overlaid(found: Runner, listed: Runner | None) -> Runner:

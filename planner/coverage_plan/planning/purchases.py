@@ -9,12 +9,10 @@ from itertools import pairwise
 from coverage_plan.hardware import describe
 from coverage_plan.plan import FrontierPoint, JobConfiguration, RunnerUp, Step
 from coverage_plan.planning import wording
-from coverage_plan.planning.changes import shown
 from coverage_plan.planning.configurations import Batch, pack
 from coverage_plan.planning.frontier import frontier
 from coverage_plan.planning.market import Market
 from coverage_plan.planning.reach import Facts, Reach, members
-from coverage_plan.planning.selection import pytest_selection
 from coverage_plan.planning.solver import Choice, Covering, restricted
 from coverage_plan.planning.terms import Term
 from coverage_plan.planning.trial_advice import trial_before_buying
@@ -150,18 +148,7 @@ def _jobs(market: Market, reach: Reach, index: int, unlocked: Sequence[Judgement
     configurations = pack(
         offer, [Batch(term, facts, tuple(sorted(ids))) for (term, facts), ids in tests.items()], reach
     )
-    return tuple(
-        JobConfiguration(
-            name=f"{offer.name}, job {number}",
-            machine=offer.name,
-            new_job=True,
-            changes=(changes := shown(each.fit.changes, each.fit.term)),
-            setup=wording.setup(offer, changes, reach.catalog),
-            tests=each.tests,
-            select=pytest_selection(each.tests),
-        )
-        for number, each in enumerate(configurations, 1)
-    )
+    return tuple(each.as_job(f"{offer.name}, job {n}", new_job=True) for n, each in enumerate(configurations, 1))
 
 
 def _runner_up(market: Market, index: int, others: int, room: float) -> RunnerUp | None:

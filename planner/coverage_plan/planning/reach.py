@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from coverage_plan.hardware.model import Catalog, Machine
-from coverage_plan.planning.changes import CUDA_STACK, LAYOUT, Changes, Leeway, is_workable, with_changes
+from coverage_plan.hardware.model import Catalog, Machine, Span
+from coverage_plan.planning.changes import CUDA_STACK, LAYOUT, Changes, Leeway, is_within, is_workable, with_changes
 from coverage_plan.planning.terms import MAX_TERMS, Literal, Term, name_in, terms_of
-from gpu_probe.language import UNKNOWN, And, Comparison, Requirement, Value, capability, evaluate
+from gpu_probe.language import UNKNOWN, And, Capabilities, Comparison, Requirement, Value, capability, evaluate
 
 # What a job's output tells of names that the machine's own entry leaves unknown.
 Facts = tuple[tuple[str, Value], ...]
 
+_COUPLED = (*LAYOUT, *CUDA_STACK, "mig", "vgpu_guest")
 _RANK = {True: 0, None: 1, False: 2}
 
 
@@ -56,8 +57,9 @@ class Reach:
     def fit_term(self, machine: Machine, term: Term, facts: Facts = ()) -> Fit:
         truth: bool | None = True
         changes: Changes = {}
-        for clause in _clauses(term):
-            part = self._fit_clause(machine, clause, facts)
+        known = dict(facts)
+        for clause, names in _clauses(term):
+            part = self._fit_clause(machine, clause, _bearing_on(names, known))
             if part.truth is False:
                 return _OUT_OF_REACH
             truth = truth and part.truth
@@ -67,11 +69,14 @@ class Reach:
     def offers_reaching(self, requirement: Requirement, facts: Facts = ()) -> Reached:
         """`fit`, for every offer at once."""
         every, terms = (1 << len(self.offers)) - 1, terms_of(requirement)
+        if isinstance(toolkit := dict(facts).get("cuda_toolkit"), str):  # taken over from today's job
+            spans = (offer.spans.get("cuda_toolkit", Span()) for offer in self.offers)
+            every = sum(1 << index for index, span in enumerate(spans) if is_within(toolkit, span))
         sure, possible = 0, every if len(terms) == MAX_TERMS else 0
         for term in terms:
             term_sure = term_possible = every
-            for clause in _clauses(term):
-                reached = self._offers_reaching_clause(clause, facts)
+            for clause, names in _clauses(term):
+                reached = self._offers_reaching_clause(clause, _bearing_on(names, dict(facts)))
                 term_sure &= reached.sure
                 term_possible &= reached.possible
             sure, possible = sure | term_sure, possible | term_possible
@@ -127,14 +132,22 @@ def members(mask: int) -> Iterator[int]:
 
 
 @lru_cache(maxsize=65_536)
-def _clauses(term: Term) -> tuple[Term, ...]:
+def _clauses(term: Term) -> tuple[tuple[Term, tuple[str, ...]], ...]:
+    """Each clause with the names that can bear on it."""
     changes_layout = any(map(_may_change_layout, term))
     grouped: dict[object, list[Literal]] = {}
     for literal in term:
         name = name_in(literal)
         in_layout = changes_layout and (name in LAYOUT or capability(name).least_gpus > 0)
         grouped.setdefault(LAYOUT if in_layout else CUDA_STACK if name in CUDA_STACK else name, []).append(literal)
-    return tuple(map(tuple, grouped.values()))
+    return tuple(
+        (tuple(literals), (*_COUPLED, *map(name_in, literals)) if key in (LAYOUT, CUDA_STACK) else (str(key),))
+        for key, literals in grouped.items()
+    )
+
+
+def _bearing_on(names: Sequence[str], facts: Capabilities) -> Facts:
+    return tuple((name, facts[name]) for name in names if name in facts) if facts else ()
 
 
 def _may_change_layout(literal: Literal) -> bool:

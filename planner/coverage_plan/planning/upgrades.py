@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from coverage_plan.hardware.model import Runner
 from coverage_plan.needs import read_reason
 from coverage_plan.plan import JobConfiguration, Step
@@ -12,10 +14,9 @@ from coverage_plan.planning.changes import CUDA_STACK, LAYOUT, Changes, Unnamed,
 from coverage_plan.planning.configurations import Batch, Configuration, pack
 from coverage_plan.planning.fleet import Fleet
 from coverage_plan.planning.reach import Reach, with_facts
-from coverage_plan.planning.selection import pytest_selection
 from coverage_plan.planning.verdicts import Judgement, Standing
 from coverage_plan.results.model import Job
-from gpu_probe.language import Capabilities, Value, evaluate, names_in, version_key
+from gpu_probe.language import Capabilities, Comparison, Value, evaluate, names_in, version_key
 
 Groups = Mapping[Judgement, Sequence[str]]
 # What a step changes, whatever the versions. The driver and the toolkit count as one upgrade.
@@ -129,25 +130,16 @@ def _with_jobs(
     edits = pack(runner, [each.batch for each in upgrades if has_a_job and not each.takes_away], reach)[:1]
     left = [each.batch for each in upgrades if not any(each.batch in edit.batches for edit in edits)]
     new = pack(runner, left, reach)
+    # A machine has one driver, so every job that can takes the newest that any of them needs.
+    wanted = [str(each.fit.changes["cuda_driver"]) for each in (*edits, *new) if "cuda_driver" in each.fit.changes]
+    for each in (*edits, *new) if wanted else ():
+        if not _is_lower(newest := max(wanted, key=version_key), runner.capabilities.get("cuda_driver")):
+            each.narrow((Comparison("cuda_driver", ">=", newest),))
     named = [(f"{runner.name}, today's job", each) for each in edits]
     named += [(f"{runner.name}, new job {number}", each) for number, each in enumerate(new, 1)]
     by_batch = {each.batch: each for each in upgrades}
-    return [
-        (
-            by_batch[batch],
-            JobConfiguration(
-                name=name,
-                machine=runner.name,
-                new_job=configuration in new,
-                changes=shown(configuration.fit.changes, configuration.fit.term),
-                setup=wording.setup(runner, shown(configuration.fit.changes, configuration.fit.term), reach.catalog),
-                tests=batch.tests,
-                select=pytest_selection(configuration.tests),
-            ),
-        )
-        for name, configuration in named
-        for batch in configuration.batches
-    ]
+    jobs = [(each, each.as_job(name, new_job=each in new)) for name, each in named]
+    return [(by_batch[batch], structs.replace(job, tests=batch.tests)) for each, job in jobs for batch in each.batches]
 
 
 def _step(upgrade: _Upgrade, job: JobConfiguration, doubts: Mapping[str, Sequence[str]], reach: Reach) -> Step:

@@ -214,7 +214,8 @@ class _Judge:
         return tuple(sorted(facts.items()))
 
     def _inherited(self, case: _Case, standings: Sequence[Standing]) -> Facts:
-        changeable = sorted(name for name in names_in(case.need.strict) if capability(name).change == "free")
+        named = {"cuda_toolkit", *names_in(case.need.strict)}
+        changeable = sorted(name for name in named if capability(name).change == "free")
         names = [name for name in changeable if is_among(name, self._reach.forbidden)]
         if not names:
             return ()
