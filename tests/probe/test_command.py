@@ -107,6 +107,7 @@ def test_each_cause_of_a_clock_skip_has_its_own_name(run, scenario, file, unmet,
     assert status == 1 and len(errors) == 1 and message in errors[0]
     (part,) = check("setting.gpu_clock_config and root and clock_lock", json.loads(output))
     assert part.startswith(unmet)
+    assert json.loads(output)["capabilities"]["setting.gpu_configs_yml"] is (unmet != "setting")
 
 
 def test_each_visible_gpu_has_its_own_clock_check(run):

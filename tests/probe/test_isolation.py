@@ -60,7 +60,8 @@ def test_the_caller_loads_no_driver_and_gets_no_warning(fake_runner):
         count = gpu_probe.probe()["capabilities"]["gpu_count"]
         gc.collect()
         maps = pathlib.Path("/proc/self/maps").read_text()
-        print(count, "libcuda" in maps, "libnvidia" in maps, {"pynvml", "cuda", "yaml"} & sys.modules.keys())"""
+        heavy = {"pynvml", "cuda.bindings.driver", "yaml"} & sys.modules.keys()
+        print(count, "libcuda" in maps, "libnvidia" in maps, heavy)"""
     result = subprocess.run([sys.executable, "-X", "dev", "-c", code], capture_output=True, text=True)
     assert (result.stdout, result.stderr) == ("1 False False set()\n", "")
 

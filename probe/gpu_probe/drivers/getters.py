@@ -48,7 +48,7 @@ GETTERS = frozenset(
     }
 )
 
-_TYPE_PREFIXES = ("c_nvml", "CUdevice_attribute")
+_TYPE_PREFIXES = ("c_nvmlPRMCounter", "CUdevice_attribute")
 
 
 class NotAGetter(BaseException):

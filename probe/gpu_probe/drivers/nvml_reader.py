@@ -31,6 +31,7 @@ _ERROR = "NVML_ERROR_"
 _H264 = 0
 _LINK_DOWN_EVENTS = 1
 _BLACKWELL = 10
+_FABRIC_INFO_V2 = 0x02000024
 
 
 def read(recorder: Recorder) -> None:
@@ -62,6 +63,19 @@ def _load_binding() -> tuple[ModuleType, str]:
     binding = import_module("pynvml")
     # nvidia-ml-py3 overwrites pynvml.py with one from before MIG.
     return binding, "shadowed" if shadowed or "nvmlDeviceGetMigMode" not in vars(binding) else "ok"
+
+
+class _FabricInfo(ctypes.Structure):
+    """`nvmlGpuFabricInfo_v2_t`. nvidia-ml-py 12.560 lays it out wrongly, and would read every fabric as absent."""
+
+    _fields_ = (
+        ("version", ctypes.c_uint),
+        ("cluster_uuid", ctypes.c_uint8 * 16),
+        ("status", ctypes.c_int),
+        ("clique", ctypes.c_uint),
+        ("state", ctypes.c_uint8),
+        ("health", ctypes.c_uint),
+    )
 
 
 class _StatusError(Exception):
@@ -129,12 +143,9 @@ class _Device:
         return answer.value.uiVal
 
     def _fabric(self) -> dict[str, int]:
-        # Older bindings have the same layout under another name, with the UUID as text that ends at a zero byte.
-        layout = getattr(self._nvml, "c_nvmlGpuFabricInfo_v2_t", None) or self._nvml.c_nvmlGpuFabricInfoV_t
-        info, uuid = layout(), layout.clusterUuid
+        info = _FabricInfo(version=_FABRIC_INFO_V2)
         self._nvml.nvmlDeviceGetGpuFabricInfoV(self._handle, ctypes.byref(info))
-        in_cluster = any(bytes(info)[uuid.offset : uuid.offset + uuid.size])
-        return {"state": info.state, "status": info.status, "in_cluster": in_cluster}
+        return {"state": info.state, "status": info.status, "in_cluster": any(info.cluster_uuid)}
 
     def _read_counter(self, port: int) -> bool:
         counters = (self._nvml.c_nvmlPRMCounter_v1_t * 1)()  # an array skips the binding's broken constructors

@@ -11,7 +11,8 @@ from gpu_probe.judging.gpu_facts import supported_clocks
 from gpu_probe.judging.products import product_name
 from gpu_probe.language import evaluate, parse
 
-SETTING = "setting.gpu_clock_config"
+# The second is what the planner reads from a skip reason that names the usual file.
+_SETTINGS = ("setting.gpu_clock_config", "setting.gpu_configs_yml")
 _SHAPE = "GPUs: {NAME: {sm_clk: MHZ, mem_clk: MHZ}}"
 _MOST_BYTES = 1 << 20
 
@@ -51,7 +52,8 @@ def check_clocks(config: ClockConfig, survey: Survey, document: CapsDocument) ->
         False if False in verdicts else None if None in verdicts else True,
         "; ".join(config_faults) or "every GPU has an entry with supported clocks",
     )
-    document["capabilities"][SETTING], document["evidence"][SETTING] = setting
+    for name in _SETTINGS:
+        document["capabilities"][name], document["evidence"][name] = setting
     return config_faults + lock_faults
 
 
