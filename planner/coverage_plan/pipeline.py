@@ -1,9 +1,12 @@
 """The stages, in order: results, needs, verdicts, steps, review."""
 
+from __future__ import annotations
+
 import datetime
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -26,7 +29,9 @@ from coverage_plan.planning.weights import weights_of
 from coverage_plan.results.model import Results
 from coverage_plan.review.previous import LastReview
 from coverage_plan.review.trials import Trial
-from coverage_plan.source import SourceTree
+
+if TYPE_CHECKING:  # slow to load, and most plans read no source
+    from coverage_plan.source import SourceTree
 
 
 @dataclass(frozen=True, kw_only=True)

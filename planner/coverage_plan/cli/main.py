@@ -1,5 +1,6 @@
 """The `coverage-plan` entry point: pick the command, and turn bad input into one line and exit 2."""
 
+import gc
 import importlib
 import os
 import sys
@@ -14,6 +15,8 @@ _COMMANDS = ("annotate", "catalog", "explain")
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else "plan"
+    # Reading makes millions of objects and hardly a cycle; at the usual threshold the collector rescans them all.
+    gc.set_threshold(100_000)
     try:
         status: int = importlib.import_module(f"coverage_plan.cli.{command}").main(arguments)
         sys.stdout.flush()

@@ -1,14 +1,16 @@
 """What a test needs: its printed reasons, the project's rules, its marks and its source, joined."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from coverage_plan.needs import Guard, Reading, Rules, guess_from_name, read_reason
 from coverage_plan.plan import Evidence, EvidenceKind
 from coverage_plan.planning.fleet import Fleet, match_jobs
 from coverage_plan.planning.terms import is_satisfiable
 from coverage_plan.results.model import Mark, NeverRun, Results, Skip
-from coverage_plan.source import SourceTree
 from gpu_probe.language import (
     NEVER,
     UNKNOWN,
@@ -21,6 +23,9 @@ from gpu_probe.language import (
     evaluate,
     parse,
 )
+
+if TYPE_CHECKING:  # slow to load, and most plans read no source
+    from coverage_plan.source import SourceTree
 
 CONFLICT = "its reasons cannot all be met"
 
