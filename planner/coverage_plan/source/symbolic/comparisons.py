@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from coverage_plan.source.symbolic.conditions import Condition, Fact, Formula, Unread, both, either, negate
-from coverage_plan.source.symbolic.operators import Plain, items_of, lift, sequence, truth
+from coverage_plan.source.symbolic.operators import Plain, items_of, remembered, sequence, truth
 from coverage_plan.source.symbolic.scales import Release
 from coverage_plan.source.symbolic.values import HOLE, Class, Function, Items, Measure, Symbol, Table, Value
 from gpu_probe.language import Comparison, Flag, LanguageError, capability, read_value
@@ -31,7 +31,12 @@ def compare(sign: str, left: Value, right: Value) -> Condition:
     """`sign` is one of `== != < <= > >= in`."""
     if sign == "!=":
         return negate(compare("==", left, right))
-    return truth(lift(_contains if sign == "in" else lambda a, b: _compare(sign, a, b), left, right))
+    return truth(_compare_each(sign, left, right))
+
+
+@remembered
+def _compare_each(sign: str, left: Value, right: Value) -> Value:
+    return _contains(left, right) if sign == "in" else _compare(sign, left, right)
 
 
 def numbers_of(value: Value) -> tuple[int, ...] | None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from coverage_plan.source.symbolic.scales import SCALES, requirement_among
 from gpu_probe import language
@@ -11,6 +12,7 @@ from gpu_probe.language import Comparison, Requirement
 
 _MAX_LEAVES = 60
 _MAX_SPLITS = 8
+_PLACES = {name: frozenset(range(len(scale))) for name, scale in SCALES.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +36,22 @@ class Unread:
     usual: bool = False  # true unless something goes wrong: "this `try` raises nothing"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Joined:
     needs_all: bool
     parts: tuple[Formula, ...]
+
+    @cached_property
+    def opposite(self) -> Joined:
+        return Joined(not self.needs_all, tuple(map(_opposite, self.parts)))
+
+    @cached_property
+    def questions(self) -> frozenset[object]:
+        return frozenset(map(_question, leaves(self)))
+
+    @cached_property
+    def size(self) -> int:
+        return sum(part.size if isinstance(part, Joined) else 1 for part in self.parts)
 
 
 Leaf = Among | Fact | Unread
@@ -101,7 +115,7 @@ def assuming(condition: Condition, known: Condition) -> Condition:
         return True
     if (opposite := _opposite(condition)) == known or opposite in facts:
         return False
-    return rewritten(condition, lambda leaf: _settled(leaf, facts))
+    return _settled(condition, {_question(fact): fact for fact in facts if not isinstance(fact, Joined)})
 
 
 def is_possible(condition: Condition, known: Condition = True, depth: int = 0) -> bool:
@@ -138,22 +152,30 @@ def requirement_of(formula: Formula) -> Requirement:
 
 def _opposite(formula: Formula) -> Formula:
     if isinstance(formula, Among):
-        return Among(formula.name, frozenset(range(len(SCALES[formula.name]))) - formula.chosen)
+        return Among(formula.name, _PLACES[formula.name] - formula.chosen)
     if isinstance(formula, Fact):
         return Fact(formula.requirement, not formula.holds)
     if isinstance(formula, Unread):
         return Unread(formula.key, not formula.holds, formula.usual)
-    return Joined(not formula.needs_all, tuple(map(_opposite, formula.parts)))
+    return formula.opposite
 
 
-def _settled(leaf: Leaf, facts: Iterable[Formula]) -> Condition:
-    for fact in facts:
-        if isinstance(leaf, Among):
-            if isinstance(fact, Among) and fact.name == leaf.name:
-                return fact.chosen <= leaf.chosen or (bool(fact.chosen & leaf.chosen) and leaf)
-        elif type(fact) is type(leaf) and fact in (leaf, _opposite(leaf)):
-            return fact == leaf
-    return leaf
+def _question(leaf: Leaf) -> object:
+    """The same for two leaves that ask about one thing."""
+    return leaf.name if isinstance(leaf, Among) else leaf.requirement if isinstance(leaf, Fact) else (leaf.key,)
+
+
+def _settled(formula: Formula, facts: Mapping[object, Leaf]) -> Condition:
+    if isinstance(formula, Joined):
+        return (
+            formula
+            if facts.keys().isdisjoint(formula.questions)
+            else rewritten(formula, lambda leaf: _settled(leaf, facts))
+        )
+    fact = facts.get(_question(formula))
+    if isinstance(formula, Among) and isinstance(fact, Among):
+        return fact.chosen <= formula.chosen or (bool(fact.chosen & formula.chosen) and formula)
+    return formula if fact is None else fact == formula
 
 
 def _join(needs_all: bool, conditions: Iterable[Condition]) -> Condition:
@@ -169,25 +191,22 @@ def _join(needs_all: bool, conditions: Iterable[Condition]) -> Condition:
 
 
 def _conjunction(formulas: Iterable[Formula]) -> Condition:
+    facts: dict[object, Leaf] = {}
     merged: dict[object, Formula] = {}
     for part in (part for formula in formulas for part in conjuncts(formula)):
-        if isinstance(part, Among):
-            earlier = merged.get(part.name)
-            chosen = part.chosen & earlier.chosen if isinstance(earlier, Among) else part.chosen
-            if not chosen:
-                return False
-            merged[part.name] = Among(part.name, chosen)
-        elif _opposite(part) in merged:
-            return False
-        else:
+        if isinstance(part, Joined):
             merged[part] = part
+            continue
+        earlier = facts.get(question := _question(part), part)
+        if isinstance(part, Among) and isinstance(earlier, Among) and part.chosen & earlier.chosen:
+            part = Among(part.name, part.chosen & earlier.chosen)
+        elif earlier != part:
+            return False
+        merged[question] = facts[question] = part
     parts = tuple(merged.values())
     if len(parts) == 1:
         return parts[0]
-    if sum(1 for part in parts for _ in leaves(part)) > _MAX_LEAVES:
+    if sum(part.size if isinstance(part, Joined) else 1 for part in parts) > _MAX_LEAVES:
         return Unread()
-    facts = [part for part in parts if not isinstance(part, Joined)]
-    simpler = tuple(
-        rewritten(part, lambda leaf: _settled(leaf, facts)) if isinstance(part, Joined) else part for part in parts
-    )
+    simpler = tuple(_settled(part, facts) if isinstance(part, Joined) else part for part in parts)
     return Joined(True, parts) if simpler == parts else both(*simpler)

@@ -84,8 +84,6 @@ class Interpreter(Statements):
 
     def _call_mark(self, mark: Mark, call: Call) -> Value:
         target = call.argument(0)
-        if mark.is_unittest and isinstance(mark.call.argument(0), Subject):
-            return mark
         is_test = isinstance(target, Subject | Class) or (
             isinstance(target, Function) and target.qualname != ("<lambda>",)
         )
@@ -229,12 +227,13 @@ class Interpreter(Statements):
         return Instance(receiver, after=function.owner) if function and isinstance(receiver, Class) else Symbol()
 
     def _map(self, call: Call) -> Value:
-        items = items_of(call.argument(1))
-        if len(call.args) != 2:
-            return Symbol()
-        return Items(
-            [(there, self.call(call.args[0], call.with_args(item))) for there, item in items.entries], items.whole
-        )
+        def mapped(values: Value) -> Items:
+            items = items_of(values)
+            return Items(
+                [(there, self.call(call.args[0], call.with_args(item))) for there, item in items.entries], items.whole
+            )
+
+        return lift(mapped, call.args[1]) if len(call.args) == 2 else Symbol()
 
     def _partial(self, first: Call) -> Value:
         def run(call: Call) -> Value:

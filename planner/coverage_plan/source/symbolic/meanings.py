@@ -12,7 +12,7 @@ from packaging.requirements import Requirement as PackageRequirement
 
 from coverage_plan.source.symbolic.comparisons import compare
 from coverage_plan.source.symbolic.conditions import Condition, Fact, Unread, both, condition_of
-from coverage_plan.source.symbolic.operators import choose, lift, truth
+from coverage_plan.source.symbolic.operators import choose, lift, message_part, truth
 from coverage_plan.source.symbolic.scales import SCALES, Release
 from coverage_plan.source.symbolic.values import HOLE, Call, Measure, Symbol, Value, Varying, listed
 from gpu_probe.language import Flag, LanguageError, open_name, parse
@@ -31,7 +31,7 @@ def meaning(section: str, path: str, call: Call | None = None) -> Value | None:
     if "means" in entry:
         argument = call.argument(0) if call else None
         try:
-            return condition_of(parse(entry["means"].format("", *groups, arg=argument)))
+            return _condition(entry["means"].format("", *groups, arg=message_part(argument)))
         except LanguageError:
             return Unread()
     if entry["gives"] == "version_of_group":
@@ -68,6 +68,11 @@ def switch(name: Value, default: Value) -> Value:
         return choose(Fact(Flag(_vocabulary()["variables"][name])), Symbol(exists=True), default)
     setting = open_name("setting", name.strip("-"))
     return choose(Fact(Flag(setting)), Measure(setting), default)
+
+
+@lru_cache(maxsize=1024)
+def _condition(requirement: str) -> Condition:
+    return condition_of(parse(requirement))
 
 
 @cache
@@ -127,7 +132,7 @@ def _device_type() -> Value:
     name: Value = "cpu"
     for maker in ("npu", "hpu", "xpu"):
         name = choose(Fact(Flag(f"accelerator.{maker}")), maker, name)
-    return choose(condition_of(parse("gpu_count >= 1")), "cuda", name)
+    return choose(_condition("gpu_count >= 1"), "cuda", name)
 
 
 def _each_first(read: Callable[[Value], Value], *names: str) -> Callable[[Call], Value]:

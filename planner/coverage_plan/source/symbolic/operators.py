@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 from coverage_plan.source.symbolic.conditions import (
@@ -95,6 +96,21 @@ def lift(apply: Callable[..., Value], *values: Value) -> Value:
     return Varying(name, tuple(results))
 
 
+def remembered(apply: Callable[[str, Value, Value], Value]) -> Callable[[str, Value, Value], Value]:
+    """`lift` for an operator, keeping what it gives on a scale and a constant: suites ask the same again and again."""
+
+    def lifted(name: str, left: Value, right: Value) -> Value:
+        return lift(partial(apply, name), left, right)
+
+    cached = lru_cache(maxsize=4096, typed=True)(lifted)
+    return lambda name, left, right: (cached if _is_lasting(left, right) else lifted)(name, left, right)
+
+
+def _is_lasting(left: Value, right: Value) -> bool:
+    constants = right if isinstance(right, tuple) else (right,)
+    return isinstance(left, Varying) and all(type(each) in (int, str) for each in constants)
+
+
 def truth(value: Value) -> Condition:
     if isinstance(value, Condition):
         return value
@@ -159,10 +175,11 @@ def item_at(container: Value, index: Value) -> Value:
     )
     if is_answer:  # the CUDA bindings return (status, answer)
         return container if index in (1, -1) else Symbol()
-    return lift(_item_at, container, index)
+    return _item_at("[]", container, index)
 
 
-def _item_at(container: Value, index: Value) -> Value:
+@remembered
+def _item_at(_: str, container: Value, index: Value) -> Value:
     if isinstance(container, Table):
         return container.entries.get(index, Symbol()) if isinstance(index, Plain | Symbol | tuple) else Symbol()
     if isinstance(container, Measure):
@@ -186,11 +203,8 @@ def text_of(value: Value) -> Value:
     return lift(lambda each: str(each) if isinstance(each, Plain | Release) else HOLE, value)
 
 
+@remembered
 def arithmetic(name: str, left: Value, right: Value) -> Value:
-    return lift(lambda first, second: _arithmetic(name, first, second), left, right)
-
-
-def _arithmetic(name: str, left: Value, right: Value) -> Value:
     if isinstance(left, str) or isinstance(right, str):
         return _on_text(name, left, right)
     if name in ("BitAnd", "BitOr") and isinstance(left, Condition) and isinstance(right, Condition):
@@ -202,6 +216,8 @@ def _arithmetic(name: str, left: Value, right: Value) -> Value:
         entries = first.entries + second.entries
         return Items(entries[:MAX_ITEMS], first.whole and second.whole and len(entries) <= MAX_ITEMS)
     if isinstance(left, Measure) and left.name and isinstance(right, int | float) and right > 0:
+        if name == "RShift":
+            name, right = "Div", 2 ** min(right, 60)
         units = {"Mult": left.unit / right, "Div": left.unit * right, "FloorDiv": left.unit * right}
         return Measure(left.name, units[name]) if name in units else Symbol()
     left, right = (each.packed() if isinstance(each, Release) else each for each in (left, right))

@@ -1,6 +1,7 @@
 """Capabilities with few enough values to try them all, so that `major * 10 + minor >= 89` needs no algebra."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 
 from gpu_probe.language import Comparison, Requirement, all_of, any_of
@@ -10,7 +11,7 @@ _CUDA = tuple(f"{major}.{minor}" for major in range(8, 16) for minor in range(10
 
 # In rising order, as the requirement language writes them.
 SCALES: dict[str, tuple[str, ...]] = {
-    "gpu_count": tuple(map(str, (*range(18), 24, 32, 33, 64, 72, 128, 256))),
+    "gpu_count": tuple(map(str, (*range(74), 96, 128, 256, 512))),
     "compute_capability": tuple(_CHIPS.split()),
     "cuda_driver": _CUDA,
     "cuda_toolkit": _CUDA,
@@ -42,6 +43,7 @@ class Release:
         return (number // 1000, number % 1000 // 10) if number >= 1000 else (number,)
 
 
+@lru_cache(maxsize=1024)
 def requirement_among(name: str, chosen: frozenset[int]) -> Requirement:
     """The shortest requirement that holds for just these places on a scale."""
     scale = SCALES[name]

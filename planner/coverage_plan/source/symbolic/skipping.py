@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from coverage_plan.source.symbolic.comparisons import compare
 from coverage_plan.source.symbolic.conditions import Condition, Unread, as_usual, both, negate
@@ -19,6 +20,7 @@ from coverage_plan.source.symbolic.values import (
     Measure,
     Module,
     Stop,
+    Subject,
     Symbol,
     Value,
     alternatives,
@@ -30,6 +32,7 @@ _MARK = re.compile(r"pytest\.mark\.(\w+)(?:\.with_args)?")
 _MAX_TEXT = 200
 
 
+@lru_cache(maxsize=4096)
 def framework_function(path: str) -> Callable[[Call, Run], Value] | None:
     if _STOPS.fullmatch(path):
         return _skip
@@ -38,7 +41,7 @@ def framework_function(path: str) -> Callable[[Call, Run], Value] | None:
     if path == "pytest.param":
         return lambda call, _: Case(call)
     if match := _UNITTEST.fullmatch(path):
-        return lambda call, run: _unittest_mark(match[1], call)
+        return lambda call, run: _unittest_mark(match[1], call, run)
     return None
 
 
@@ -49,6 +52,7 @@ def as_mark(value: Value, call: Call) -> Mark | None:
     return value if isinstance(value, Mark) else None
 
 
+@lru_cache(maxsize=4096)
 def written(node: ast.AST) -> str:
     if isinstance(node, ast.Try):
         return "try: " + written(node.body[0])
@@ -92,7 +96,10 @@ def _import_or_skip(call: Call, run: Run) -> Value:
     return Module(name, None, call.frame.file) if isinstance(name, str) else Symbol(exists=True)
 
 
-def _unittest_mark(name: str, call: Call) -> Mark:
+def _unittest_mark(name: str, call: Call, run: Run) -> Value:
+    if isinstance(call.argument(0), Subject):  # `@unittest.skip`, with no reason
+        run.marks.append((call.frame.condition(), Mark("skip", call.with_args(""), is_unittest=True)))
+        return Subject()
     if name == "skip":
         return Mark("skip", call, is_unittest=True)
     condition = truth(call.argument(0, "condition"))

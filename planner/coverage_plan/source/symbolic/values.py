@@ -34,7 +34,7 @@ class Choice:
     otherwise: Value
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, slots=True)
 class Varying:
     """One value for each place on a capability's scale."""
 

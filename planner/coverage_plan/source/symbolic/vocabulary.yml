@@ -28,7 +28,7 @@ trusted:
     gives: installed
   - {match: 'metadata\.version\(\)|get_distribution\(\)', gives: version_of_argument}
   - {match: 'compare_version\(\)', gives: version_compared}
-  - {match: '^(\w+)\.(?:__version__|version\.version)', gives: version_of_group}
+  - {match: '^(\w+)\.__version__', gives: version_of_group}
 
   # How many GPUs
   - match: 'cuda\.(device_count|getDeviceCount)\(\)|(cuda|cu|nvml|runtime\.)(GetDeviceCount|DeviceGetCount)(_v2)?\(\)|nvml\.device_get_count(_v2)?\(\)|system\.(get_)?num_devices(\(\))?|get_cuda_device_count\(\)|accelerator(\(\))?\.device_count\(\)|current_platform\.device_count\(\)|cuda_device_count_stateless\(\)'
