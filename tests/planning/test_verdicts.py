@@ -126,3 +126,9 @@ def test_job_health_from_the_fleet(shop):
     blind, slow = shop.plan()["jobs"][0]["problems"]
     assert "for no GPU, but l4 has one" in blind
     assert "within 10% of its time limit" in slow
+
+
+def test_a_skip_for_what_the_probe_could_not_tell_is_no_purchase(shop):
+    shop.fleet(runner("box", {"gpu_count": 2}))
+    shop.job("box", {"ran": None, "link": "needs: nvlink [this runner: nvlink: nvlink is unknown; unknown is not met]"})
+    assert shop.plan().verdicts == {"link": "maybe"}

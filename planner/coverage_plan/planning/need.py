@@ -23,6 +23,7 @@ from gpu_probe.language import (
     evaluate,
     parse,
 )
+from gpu_probe.language.evaluation import UNKNOWN_IS_NOT_MET
 
 if TYPE_CHECKING:  # slow to load, and most plans read no source
     from coverage_plan.source import SourceTree
@@ -106,7 +107,8 @@ class _Gathered:
         else:
             requirement = self._read_text(skip, None if fired is None else self._guards[fired])
         self._printed.append(requirement)
-        self._failed.append((skip.job, requirement))
+        if UNKNOWN_IS_NOT_MET not in skip.text:
+            self._failed.append((skip.job, requirement))
 
     def _read_text(self, skip: Skip, guard: Guard | None) -> Requirement:
         reading = read_reason(skip.text, self._capabilities(skip.job), cut=skip.cut)
@@ -137,7 +139,7 @@ class _Gathered:
             self._unreadable_guard = mark.where or skip.job
         else:
             (self._hidden if certain else self._possible).append(requirement)
-            if certain and mark.fired is not None:
+            if certain and mark.fired is not None and not (mark.fired and UNKNOWN_IS_NOT_MET in skip.text):
                 (self._failed if mark.fired else self._passed).append((skip.job, requirement))
 
     def _mark_requirement(self, mark: Mark, capabilities: Capabilities | None) -> Requirement:

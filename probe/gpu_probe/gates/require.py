@@ -9,6 +9,7 @@ from gpu_probe.host.files import Files
 from gpu_probe.host.packages import installed_packages
 from gpu_probe.host.software import look_for
 from gpu_probe.language import NEVER, Requirement, evaluate, names_in, open_name, parse, unmet, value_of
+from gpu_probe.language.evaluation import UNKNOWN_IS_NOT_MET
 
 
 class _Setting(str):
@@ -53,7 +54,7 @@ def _explain(part: Requirement, findings: Mapping[str, Finding], is_unknown: boo
     facts = [_fact(name, findings[name]) for name in sorted(names_in(part))]
     if not facts:
         return f"{part}: {'no runner meets this' if part == NEVER else 'the need is unknown, which is not met'}"
-    return f"{part}: {', '.join(facts)}{'; unknown is not met' if is_unknown else ''}"
+    return f"{part}: {', '.join(facts)}{UNKNOWN_IS_NOT_MET if is_unknown else ''}"
 
 
 def _fact(name: str, finding: Finding) -> str:

@@ -8,6 +8,9 @@ from gpu_probe.language.capabilities import CAPABILITIES, capability
 from gpu_probe.language.tree import NEVER, And, Comparison, Flag, Not, Or, Requirement
 from gpu_probe.language.values import Capabilities, Value, compact_word, is_version, release, version_key
 
+# How a gate words a skip or failure that came from not knowing. The planner must not read it as a lack.
+UNKNOWN_IS_NOT_MET = "; unknown is not met"
+
 _OPERATORS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
