@@ -1,32 +1,35 @@
-"""Reading the Python condition that pytest prints for a `skipif` with no reason."""
+"""Reading the Python condition that pytest prints for a `skipif` that was given as text."""
 
 import ast
 import re
-from functools import lru_cache
+import warnings
 
-from coverage_plan.needs.prose.facts import Fact
 from coverage_plan.needs.prose.figures import items_of
 from coverage_plan.needs.prose.lists import wanted
+from coverage_plan.needs.prose.spans import PLACES, Span
 from coverage_plan.needs.prose.tokens import MAX_PROSE, tokens_of
 from gpu_probe.language import NEVER, UNKNOWN, Flag, Requirement, all_of, any_of, negate, open_name
 
 _SIGNS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="}
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_ENVIRONMENT = re.compile(r"""(?:environ(?:\.get)?|getenv)[(\[]'(\w+)'|'(\w+)' (?:not )?in (?:os\.)?environ""")
-_PRESENCE = re.compile(
-    r"(?:^|\.)_?(?:has|have|with)_(\w+)|(?:^|\.)_?(?:is_)?(\w+?)_(?:available|installed)", re.IGNORECASE
+_OFF = ("None", "False", "0", "''", "'0'", "'false'", "'off'")
+_ENVIRONMENT = re.compile(r"(?:environ(?:\.get)?|getenv)[(\[]'(\w+)'|'(\w+)' (?:not )?in (?:os\.)?environ")
+_PACKAGE = re.compile(
+    r"(?:^|\.)_?ha(?:s|ve)_(\w+)|(?:^|\.)_?(?:is_)?(\w+)_(?:available|installed)|(?:find_spec|which)\('([\w.-]+)'",
+    re.IGNORECASE,
 )
-_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_NOISE = re.compile(
-    r"\btorch\.(?!__version)|\b(?:sys|os|platform|version|packaging)\.|\b(?:get|parse|Version|info)\b|[()\[\]']"
-)
+_DENIAL = re.compile(r"(?<![a-z])(?:no|skip|disable)_", re.IGNORECASE)
+_NOISE = re.compile(r"\btorch\.(?!__version)|\b(?:sys|os|platform|packaging)\.|\b(?:get_|parse\b|Version\b)|[][()'._]")
 
 
 def read_condition(source: str) -> Requirement:
     """What makes the condition false, so that the test runs."""
+    if len(source) > MAX_PROSE:
+        return UNKNOWN
     try:
-        condition = ast.parse(source[: MAX_PROSE + 1].strip(), mode="eval").body
-        return _making(condition, False) if len(source) <= MAX_PROSE else UNKNOWN
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about someone else's escape sequences
+            return _making(ast.parse(source.strip(), mode="eval").body, False)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return UNKNOWN
 
@@ -45,48 +48,43 @@ def _making(node: ast.expr, truth: bool) -> Requirement:
 
 
 def _comparison(node: ast.Compare, truth: bool) -> Requirement:
-    left, operator, right = node.left, node.ops[0], node.comparators[0]
-    if isinstance(right, ast.Constant) and right.value is None:
-        is_there = truth == isinstance(operator, ast.IsNot | ast.NotEq)
-        return _presence(f"has_{left.id}" if isinstance(left, ast.Name) else ast.unparse(left), is_there)
-    if not re.search(
-        r"(?<![a-zA-Z\d_])\d", ast.unparse(right if not isinstance(left, ast.Constant) else left)
-    ) or _ENVIRONMENT.search(ast.unparse(left)):
-        return _presence(ast.unparse(node), truth != isinstance(operator, ast.NotEq | ast.NotIn))
-    if re.fullmatch(r"os\.gete?uid\(\) [!=]= 0", ast.unparse(node)):
-        return Flag("root") if truth == isinstance(operator, ast.Eq) else negate(Flag("root"))
-    sign = _SIGNS.get(type(operator), "")
-    if isinstance(left, ast.Constant):
+    left, right = ast.unparse(node.left), ast.unparse(node.comparators[0])
+    sign = _SIGNS.get(type(node.ops[0]), "")
+    is_same = truth != isinstance(node.ops[0], ast.NotEq | ast.IsNot | ast.NotIn)
+    if isinstance(node.left, ast.Constant):
         left, right, sign = right, left, _MIRRORED.get(sign, sign)
-    subject = re.sub(r"\[[^]]*\]|\(\d*\)", "", ast.unparse(left)).replace("version_info", "python")
-    figure = ".".join(re.findall(r"\d+", ast.unparse(right)))
-    facts = [fact for fact in _facts(f"{_as_words(subject)} {sign} {figure}") if fact.operator]
-    if len(facts) != 1 or "[1]" in ast.unparse(left):
+    if re.fullmatch(r"os\.gete?uid\(\)", left) and right == "0":
+        return Flag("root") if is_same else negate(Flag("root"))
+    if right == "None" or (right in _OFF and _ENVIRONMENT.search(left)):
+        return _presence(f"has_{left}" if left.isidentifier() else left, not is_same)
+    if _ENVIRONMENT.search(left) or not re.search(r"(?<!\w)\d", right):
+        return _presence(ast.unparse(node), is_same)
+    if "[1]" in left:  # a minor version says little by itself
         return UNKNOWN
-    return facts[0].wanted if truth else facts[0].avoided
+    subject = _as_words(re.sub(r"\[[^]]*\]|\(\d+\)", "", left).replace("version_info", "python"))
+    figure = ".".join(re.findall(r"\d+", right))
+    facts = [fact for fact in _items(f"{subject} {sign} {figure}").facts() if fact.operator]
+    return UNKNOWN if len(facts) != 1 else facts[0].wanted if truth else facts[0].avoided
 
 
 def _presence(source: str, truth: bool) -> Requirement:
     """A flag or a call that says whether something is there."""
-    requirement: Requirement | None
     if variable := _ENVIRONMENT.search(source):
-        requirement = Flag(open_name("setting", variable[1] or variable[2]))
-    elif facts := _facts(_as_words(source)):
-        requirement = wanted(facts)
-    elif package := _PRESENCE.search(source) or re.search(r"(?:find_spec|which)\('([\w.-]+)'()", source):
-        requirement = Flag(open_name("software", package[1] or package[2]))
-    else:
-        requirement = None
+        setting = Flag(open_name("setting", variable[1] or variable[2]))
+        return setting if truth else negate(setting)
+    items = _items(_as_words(source))
+    is_qualified = items.after_last(*PLACES, "feature", "format").has("word", "parameter", "software")
+    requirement = None if is_qualified else wanted(items.facts())
+    if requirement is None and (package := _PACKAGE.search(source)):
+        requirement = Flag(open_name("software", package[package.lastindex or 0]))
     if requirement is None:
         return UNKNOWN
-    return requirement if truth != bool(re.search(r"(?i)(?<![a-z])(no|skip|disable)_", source)) else negate(requirement)
+    return requirement if truth != bool(_DENIAL.search(source)) else negate(requirement)
 
 
 def _as_words(source: str) -> str:
-    spaced = _CAMEL.sub(" ", _NOISE.sub(" ", source))
-    return " ".join(re.sub(r"[._]|\bget(?=_)", " ", spaced).split())
+    return re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", _NOISE.sub(" ", source))
 
 
-@lru_cache(maxsize=256)
-def _facts(words: str) -> list[Fact]:
-    return [item for item in items_of(tokens_of(words)) if isinstance(item, Fact)]
+def _items(words: str) -> Span:
+    return Span(items_of(tokens_of(words)))

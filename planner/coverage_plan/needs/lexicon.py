@@ -47,17 +47,22 @@ def listed(file: str, key: str) -> frozenset[str]:
 
 @cache
 def lexicon() -> Lexicon:
-    fillers = listed("phrasings", "fillers")
     terms: dict[str, Term] = {}
     openings: set[str] = set()
-    for phrase, term in _entries():
-        words = [word for word in phrase.lower().replace("_", " ").split() if word not in fillers]
-        terms.setdefault(" ".join(words), term)
-        openings.update(" ".join(words[:count]) for count in range(1, len(words)))
-    return Lexicon(terms, frozenset(openings), fillers)
+    for phrase, term in entries():
+        key = key_of(phrase)
+        terms.setdefault(key, term)
+        while key := key.rpartition(" ")[0]:
+            openings.add(key)
+    return Lexicon(terms, frozenset(openings), listed("phrasings", "fillers"))
 
 
-def _entries() -> Iterator[tuple[str, Term]]:
+def key_of(phrase: str) -> str:
+    fillers = listed("phrasings", "fillers")
+    return " ".join(word for word in phrase.lower().replace("_", " ").split() if word not in fillers)
+
+
+def entries() -> Iterator[tuple[str, Term]]:
     """Each phrase and its meaning. Of two meanings, the first holds."""
     things, phrasings = data_file("things"), data_file("phrasings")
     sections = {

@@ -28,7 +28,7 @@ numbers: {one: "1", single: "1", two: "2", dual: "2", pair: "2", three: "3", fou
 comparisons:
   ">=": >-
     >=, =>, at least, atleast, minimum (of|), min, no (less|fewer|older|lower) than, starting (from|with|at|in), as of,
-    (greater|more|higher|newer) (than|) or equal (to|), post, between
+    (greater|more|higher|newer) (than|) or equal (to|), equal to or (greater|higher|newer) than, post, between
   ">": ">, (more|greater|higher|newer|later|larger) than, over, after, beyond, exceeds, exceeding"
   above: above  # people write it for both > and >=
   "<": <, (less|fewer|lower|older|earlier|smaller) than, below, before, pre, prior to, until
@@ -76,7 +76,7 @@ cues:
   absent: >-
     not (available|installed|found|present|presented|detected|importable|loadable|loaded|built|build|compiled|enabled|set|defined|
     configured|provided|specified|given|accessible|reachable|active|visible|usable|initialized|exist|generated|running|on path|
-    in path|avail|up|connected|downloaded|passed), unavailable, uninstalled, absent, unset, unreadable, unreachable, inactive,
+    in path|avail|up|connected|downloaded|passed|functional|registered|prepared|install), optional, unavailable, uninstalled, absent, unset, unreadable, unreachable, inactive,
     (can not|could not|failed to) (imported|found|loaded|located|initialized), import (failed|error|failure), not have support,
     down
   missing: missing  # either side
@@ -110,7 +110,7 @@ cues:
     todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, deprecate, updates, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
     investigate, investigation, investigating, pending, refactor, refactoring, rewrite, rework, update, updated, updating, pr,
     manually, manual, always skip, work in progress, revisit, blocked, waiting, debugging, placeholder, redundant, duplicate,
-    covered (by|in|elsewhere), already (tested|covered), tested (elsewhere|separately), similar to, same as, superseded
+    covered (by|in|elsewhere), already (tested|covered), tested (elsewhere|separately|by|in corresponding), similar to, same as, superseded
   skips: skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
   uses: uses, checks, run on, use, using, exercises, covers, testing
 
@@ -150,9 +150,9 @@ grammar:
     permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
   # These say nothing of what is named.
   idle: >-
-    now, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
+    now, compiling, building, linking, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
-    physical, visible, usable, free, working, functional, proper, optional, native, full, total, local, each, per,
+    physical, visible, usable, free, working, functional, proper, native, full, total, local, each, per,
     can, could, may, execution, sample, example, note, warning, least, some, other,
     given, requested, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive
   # What comes with these is software...
@@ -162,7 +162,7 @@ grammar:
     tools, build, builds, installation, api, apis, wheel, sdk, runtime, command, utility, executor, provider, python package, nightly
   # ...and with these, a setting.
   setting: >-
-    (environment|env) (variable|variables|var|vars), env, envvar, file, files, config, configs, configuration, dataset, datasets,
+    (environment|env) (variable|variables|var|vars), env, envvar, file, files, config, configs, configuration, dataset,
     data, checkpoint, checkpoints, weights, token, key, credentials, cert, certs, certificates, asset, assets, image, endpoint, features, path, directory, dir, folder, flag, option, entry, model,
     models, standalone execution, benchmarking, benchmark, benchmarks, slow (tests|test), url, server, account, setting
   # These belong to a test's parameters, which no runner changes.
@@ -197,11 +197,11 @@ figures:
     | comparison? dotted suffix? cuda
   count: >-
     comparison? whole (?: [comma or]{1,2} whole ){0,4} suffix? of?
-    (?= (?: [idle word package here present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device model] )
+    (?= (?: [idle word package here present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device foreign model] )
   chip: >-
     (?: comparison [device cuda]? )? [generation model] (?: [unit device measure idle]{0,2} suffix )?
   index: unit whole
   # "not enough SMs (required: 128)"
   unitless: >-
-    [needs needed] colon? comparison? [whole dotted] suffix? (?= [comma stop close figure] | $ )
+    [needs needed] colon? comparison? [whole dotted] suffix? (?= [comma stop close colon figure] | $ )
     | whole needed (?= [comma stop close figure] | $ )

@@ -9,7 +9,7 @@ things:
       cuda, nvidia, nv, ptx, (nvidia|cuda|nvidia cuda) (gpu|gpus|device|devices|hardware|hw|backend|platform|platforms|
       target|card|machine|runtime|build), cuda (capable|enabled) (gpu|gpus|device|devices), torch.cuda, nvgpu,
       (gpu|device) (backend|build|runtime)
-    gpu_count == 0: cpu, cpu (device|backend|platform)
+    gpu_count == 0: cpu, cpu (device|devices|backend|platform)
     accelerator.rocm: rocm, amd, hip, hiprtc, amdgpu, cdna, rdna, radeon, instinct, hipcc, xgmi, amd instinct, torch.version.hip
     accelerator.xpu: xpu, xpus, intel (gpu|gpus|xpu|arc), pvc, alchemist, battlemage, sycl, level zero
     accelerator.apple: mps, metal, apple (silicon|gpu|gpus|mps|metal)
@@ -60,7 +60,6 @@ things:
     setting.compute_sanitizer: compute sanitizer, cuda memcheck
     software.mps: mps (context|server|daemon|control|client), cuda mps, multi process service
     setting.x64: x64, x64 mode
-    setting.cpu_devices: (cpu|host) devices
     setting.fbcode: fbcode
     setting.sandcastle: sandcastle
     not identical_gpus: (mixed|heterogeneous) (sku|skus|gpu|gpus), hybrid system
@@ -248,7 +247,7 @@ packages: >-
   apex, nccl, rccl, cudnn, cublas, cublaslt, cusparse, cusparselt, cusolver, cufft, curand, cutensor, cutlass, cupti, nvml,
   pynvml, nvshmem, nvjitlink, nvvm, nvtx, cufile, mpi, mpi4py, gloo, ucx, ucc, mkl, mkldnn, onednn, magma, lapack, openmp, llvm,
   clang, gcc, cmake, ninja, cython, matplotlib, sklearn, scikit_learn, pyarrow, polars, dask, ray, cudf, cuml, rmm, vllm, aiter, deepgemm,
-  transformer_engine, fbgemm, libtpu, opencv, pillow, ffmpeg, mxnet, horovod, vulkan, opencl, pytest, torchrun, mpirun, torch.distributed
+  transformer_engine, fbgemm, libtpu, opencv, pillow, ffmpeg, mxnet, horovod, vulkan, opencl, pytest, torchrun, mpirun, datasets, torch.distributed
 package_aliases:
   torch: pytorch
   tensorflow: tf

@@ -108,7 +108,7 @@ def unstated(scope: Span) -> Finding | None:
             return Finding(Weight.STATED, Flag(f"software.{measure.text.lower()}"))
         if measure.value in ("driver", "cuda_toolkit") and not scope.has("word"):
             return Finding(Weight.STATED, GPU if measure.value == "driver" else Flag("cuda_toolkit"))
-    is_amount = scope.ends("memory") or not scope.has("word", *NAMES)
+    is_amount = scope.ends("memory") or scope.starts("memory") or not scope.has("word", *NAMES)
     return VAGUE if is_amount and scope.has("memory", "unit", "measure") else None
 
 

@@ -75,15 +75,24 @@ def _split(sentence: Clause) -> list[Clause]:
         stretches[-1].append(item)
     clauses = [stretches[0]]
     for stretch in stretches[1:]:
-        verbs = _VERBS | {"skips", "postponed", "figure"} if stretch[0].kind == "comma" else _VERBS
-        is_shortfall = _has(clauses[-1][-1:], _VERBS) and any(fact.operator == "<" for fact in Span(stretch).facts())
-        if _has(clauses[-1], {"needs", "only"}) and stretch[0].kind != "comma":
-            verbs -= {"present"}  # "needs CUDA and Triton installed"
-        if (_has(stretch, verbs) or is_shortfall) and _has(clauses[-1], verbs):
+        if _is_new_clause(stretch, clauses[-1]):
             clauses.append(stretch[1:])
         else:
             clauses[-1] += stretch
     return clauses
+
+
+def _is_new_clause(stretch: Clause, before: Clause) -> bool:
+    join = stretch[0].kind
+    is_shortfall = any(fact.operator == "<" for fact in Span(stretch).facts())
+    if is_shortfall and join != "and" and _has(before, {"absent", "missing", "lacks"}):
+        return True  # "no GPU, or capability < 8.0"
+    verbs = _VERBS
+    if join == "comma":
+        verbs |= {"skips", "postponed", "figure"}
+    elif _has(before, {"needs", "only"}):
+        verbs -= {"present"}  # "needs CUDA and Triton installed"
+    return _has(stretch, verbs) and _has(before, verbs)
 
 
 def _has(clause: Clause, kinds: Collection[str]) -> bool:

@@ -7,7 +7,7 @@ from string import ascii_letters
 from typing import NamedTuple
 
 from coverage_plan.needs.lexicon import data_file, listed
-from coverage_plan.needs.prose.facts import GPU, Fact, Item, between, plain_fact, thing
+from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact, Item, between, plain_fact, thing
 from coverage_plan.needs.prose.measures import counted, decimal, measured, named_chip, sized
 from coverage_plan.needs.prose.tokens import Token
 
@@ -92,6 +92,12 @@ def _version(match: _Match) -> list[Item]:
 
 def _count(match: _Match) -> list[Item]:
     unit = next(token for token in match.after if token.kind in ("unit", "device", "model"))
+    if _class_of(unit) == "foreign":  # of these the language has no count; several CPU devices are a test option
+        return (
+            [thing("mode", "setting.cpu_devices", unit.text)]
+            if unit.value == str(NO_GPU) and unit.text.endswith("devices")
+            else []
+        )
     fact = counted(unit.value if unit.kind == "unit" else "gpu_count", *next(_bounds(match.tokens)))
     return [fact] if fact else []
 

@@ -19,6 +19,8 @@ def lacks(sides: Sides) -> Finding | None:
         return None
     if entry := _missing_entry(scope, rest):
         return entry
+    if scope.ends("gpu", "device") and rest.facts("mode", "feature"):  # "no GPU in MIG mode"
+        return stated(wanted(start.until("present"), names=False))
     if place := ruled_out(sides.left.then(rest.without("gpu"))):
         return place
     if not scope.facts() and (is_about_device(sides.subject) or (rest.starts("supported") and rest.has("here"))):
@@ -27,10 +29,16 @@ def lacks(sides: Sides) -> Finding | None:
         return place  # "torch < 2.0 does not have it"
     if sides.subject.has("setting") and not scope.facts() and not scope.has(*NAMES):
         return FAULT  # "the model has no bias"
-    is_remark = rest.starts("supported", "to") or (is_plain_english(scope) and not rest.starts("present"))
-    if is_remark and not scope.facts() and sides.verb.text.lower() == "no":
-        return FAULT
+    if sides.verb.text.lower() == "no" and _is_remark(scope, rest):
+        return None if rest.has("lacks") else FAULT
     return _missing(scope, sides)
+
+
+def _is_remark(scope: Span, rest: Span) -> bool:
+    """ "No inverse for this transform" is about the code, and "no acme found" about the runner."""
+    if scope.facts() or scope.has(*NAMES) or rest.starts("present"):
+        return False
+    return rest.starts("supported", "to", "if", "for") or is_plain_english(scope)
 
 
 def has_no(sides: Sides) -> Finding | None:
@@ -122,11 +130,8 @@ def _missing(scope: Span, sides: Sides) -> Finding | None:
         return finding
     if scope.ends("software") and scope.has("word", "package") and scope.facts("chip", "format"):
         return VAGUE  # "the SM90 foo kernels": not built, or no such GPU?
-    if (
-        scope.ends("word", "software")
-        and [fact.wanted for fact in scope.facts()] == [GPU]
-        and not scope.has("or", "and", "with")
-    ):
+    names_only_cuda = [fact.wanted for fact in scope.facts()] == [GPU] and not scope.has("or", "and", "with")
+    if names_only_cuda and scope.ends("word", "software"):
         scope = Span(Token("word", item.text) for item in scope.without("idle"))  # "the CUDA extension"
     # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
     is_choice = sides.verb.kind == "lacks" or not scope.has("word", "package", "feature", "version")

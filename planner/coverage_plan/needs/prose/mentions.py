@@ -27,6 +27,8 @@ def _mentioned(clause: Span, second: bool) -> Finding | None:
     first, named = clause.facts(*_THINGS)[0], clause.without("format")
     if first.operator in ("<", "<=", "!=") and not clause.has("uses"):  # the condition that held
         weight, asks = Weight.STATED, second
+    elif first.kind == "version" and not first.operator and clause.ends("version") and not clause.has("uses", "for"):
+        weight, asks = Weight.MENTIONED, second  # the version that the runner has
     elif _is_label(clause):
         weight, asks = Weight.MENTIONED, not second or first.wanted == GPU
     elif clause.has("on") or not clause.until(*PLACES).has("word", "parameter"):

@@ -27,6 +27,8 @@ def open_fact(run: Span) -> Fact | None:
         item.value if item.kind == "package" else item.text
         for item in run.keeping("word", "package", "measure") or run.keeping("setting", "software")[:-1]
     ]
+    if len("".join(words)) <= len("C++"):  # "a C compiler"
+        words += [item.text for item in run.keeping("software") if words and item.text == "compiler"]
     if len(words) > MOST_WORDS:
         words = [item.value for item in run.keeping("package")][:1]
     return _named("software", words) if words else None
@@ -45,9 +47,7 @@ def is_plain_english(run: Span) -> bool:
     words = [item.text for item in run.keeping("word")]
     if run.facts() or run.has("package", "software", "variable", "setting", "comma", "and", "or"):
         return False
-    return (len(words) > 1 or "".join(words).endswith("ing")) and all(
-        word.isalpha() and word.islower() for word in words
-    )
+    return len(words) > 1 and all(word.isalpha() and word.islower() for word in words)
 
 
 def _named(family: str, words: list[str]) -> Fact | None:

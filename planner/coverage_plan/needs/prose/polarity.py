@@ -6,6 +6,8 @@ from coverage_plan.needs.prose import asking, lacking, mentions, ruling_out
 from coverage_plan.needs.prose.findings import Finding, Sides
 from coverage_plan.needs.prose.spans import Span
 
+MOST_VERBS = 6  # tried in one clause
+
 # Of several verbs in a clause, the first here that yields anything decides.
 _FORMS: dict[str, Callable[[Sides], Finding | None]] = {
     "refusal": asking.refused,
@@ -37,7 +39,7 @@ def finding_of(clause: Span, second: bool) -> Finding | None:
     if mentions.is_runner_figure(clause):
         return mentions.more_than_runner(clause)
     verbs = sorted((_ORDER[item.kind], place) for place, item in enumerate(clause) if item.kind in _ORDER)
-    for _, place in verbs:
+    for _, place in verbs[:MOST_VERBS]:
         sides = Sides(Span(clause[:place]), clause[place], Span(clause[place + 1 :]), second)
         if finding := _FORMS[sides.verb.kind](sides):
             return finding

@@ -3,6 +3,7 @@
 from coverage_plan.needs.lexicon import data_file, listed
 from coverage_plan.needs.model import Reading
 from coverage_plan.needs.prose.clauses import clauses_of
+from coverage_plan.needs.prose.facts import GPU, NO_GPU
 from coverage_plan.needs.prose.figures import items_of
 from coverage_plan.needs.prose.findings import VAGUE, Finding, Weight
 from coverage_plan.needs.prose.lists import avoided
@@ -10,7 +11,7 @@ from coverage_plan.needs.prose.polarity import finding_of
 from coverage_plan.needs.prose.ruling_out import places_in
 from coverage_plan.needs.prose.spans import PLACES, Span
 from coverage_plan.needs.prose.tokens import Token, tokens_of
-from gpu_probe.language import UNKNOWN, Flag, Requirement, all_of, any_of, names_in, needs_hardware
+from gpu_probe.language import UNKNOWN, And, Flag, Requirement, all_of, any_of, names_in, needs_hardware, negate
 
 
 def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading:
@@ -24,7 +25,7 @@ def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading
     requirement = _together(deciding)
     if len(clauses) > 1 and deciding and deciding[0].weight <= Weight.FAULT:
         requirement = _under_heading(clauses[0]) or requirement
-    if requirement != UNKNOWN:
+    if requirement != UNKNOWN and not _denies_itself(requirement):
         return Reading(_with_deeds(requirement, tokens))
     return Reading(UNKNOWN, topic=_topic(tokens), blames_device=any(finding.blames_device for finding in deciding))
 
@@ -47,11 +48,18 @@ def _together(findings: list[Finding]) -> Requirement:
     """The first, and those that speak of something else. A later clause on the same thing only explains the first."""
     parts: list[Requirement] = []
     for finding in findings:
+        if parts and finding.requirement == NO_GPU:
+            continue
         if parts and _is_other_maker(finding.requirement) and needs_hardware(parts[-1]):
             parts[-1] = any_of([parts[-1], finding.requirement])
-        elif not any(names_in(finding.requirement) & names_in(part) for part in parts):
+        elif not any(names_in(finding.requirement) & names_in(part) for part in parts if part != GPU):
             parts.append(finding.requirement)
     return all_of(parts)
+
+
+def _denies_itself(requirement: Requirement) -> bool:
+    """A sure sign of a misreading."""
+    return isinstance(requirement, And) and any(negate(part) in requirement.parts for part in requirement.parts)
 
 
 def _with_deeds(requirement: Requirement, tokens: list[Token]) -> Requirement:

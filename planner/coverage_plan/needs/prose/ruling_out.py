@@ -14,6 +14,7 @@ from coverage_plan.needs.prose.findings import (
     weighed,
 )
 from coverage_plan.needs.prose.lists import avoided, wanted
+from coverage_plan.needs.prose.open_names import open_fact
 from coverage_plan.needs.prose.spans import PLACES, PREPOSITIONS, Span
 from gpu_probe.language import negate
 
@@ -51,11 +52,8 @@ def unsupported(sides: Sides) -> Finding | None:
         return stated(wanted(subject.facts()))
     if is_about_device(sides.right) or subject.ends("here", "host", "gpu"):
         return DEVICE_BLAMED
-    if (
-        on_runner
-        or subject.has("measure")
-        or (not sides.right and (subject.ends("memory") or "compat" in sides.verb.text))
-    ):
+    may_be_runner = not sides.right and (subject.ends("memory") or "compatible" in sides.verb.text)
+    if on_runner or subject.has("measure") or may_be_runner:
         return VAGUE
     return stated(avoided(places_in(sides.right))) or FAULT
 
@@ -66,15 +64,11 @@ def fails(sides: Sides) -> Finding | None:
         return place
     if sides.whole.has("postponed"):
         return POSTPONED
-    if is_out_of_date(sides.whole):
-        return VAGUE
-    if (
-        sides.whole.after_last("on").starts("here", "host")
-        or sides.subject.starts("here")
-        or sides.verb.text == "out of memory"
-    ):
-        return VAGUE
-    return VAGUE if sides.verb.text == "failed" and sides.left and not sides.right else FAULT
+    is_here = sides.whole.after_last("on").starts("here", "host") or sides.subject.starts("here")
+    went_wrong = sides.verb.text == "out of memory" or (
+        sides.verb.text == "failed" and sides.left.past("idle") and not sides.right
+    )
+    return VAGUE if is_here or went_wrong or is_out_of_date(sides.whole) else FAULT
 
 
 def skips(sides: Sides) -> Finding | None:
@@ -88,6 +82,9 @@ def skips(sides: Sides) -> Finding | None:
         return stated(places)
     if sides.whole.has("here"):
         return DEVICE_BLAMED
+    condition = sides.right.after_last("if").without("figure", "software")
+    if sides.right.has("if") and condition.is_just("word", "package") and (name := open_fact(condition)):
+        return Finding(Weight.NAMED, name.avoided)
     is_about_case = sides.whole.has("parameter", "format", "comparison", "number") and not sides.whole.facts(*PLACES)
     return FAULT if is_about_case else None
 
@@ -109,10 +106,13 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
     for place, item in enumerate(items):
         if item.kind in PREPOSITIONS:
             scope = Span(items[place + 1 :]).until("to", "defect", "unsupported", "absent", "rejects")
-            if items.has("here"):  # a chip that is named beside "this device" is the runner's own
+            if any(
+                " " in here.text for here in items.keeping("here")
+            ):  # a chip beside "this device" is the runner's own
                 own = [chip for chip in scope.facts("chip") if not chip.operator]
                 scope = Span(item for item in scope if item not in own)
-            places = places_in(scope, gpu and item.kind != "with" and item.text.lower() != "by", counts=True)
+            is_where = item.kind != "with" and item.text.lower() != "by"
+            places = places_in(scope, gpu and is_where, after_preposition=True)
             if places.until("for", "on").facts():
                 return stated(avoided([*Span(items[:place]).facts("version"), *places]))
     return None
@@ -129,19 +129,25 @@ def is_about_device(items: Span) -> bool:
     return items.has("here", "host") or names_cuda_device or (items.has("gpu") and not items.until("gpu").ends("word"))
 
 
-def places_in(items: Span, gpu: bool = False, counts: bool = False) -> Span:
-    """Without the facts that nothing runs on, and those that only describe the next word ("CPU offload")."""
-    takes_gpu = gpu and not items.has("newer", "here") and items.past("idle", "uses").starts("gpu", "device")
-    kept = []
-    for item, following in zip(items, [*items[1:], None], strict=False):
-        if isinstance(item, Fact):
-            describes = following is not None and following.kind in _NOUNS and item.wanted in (GPU, NO_GPU)
-            is_any_gpu = (
-                item.wanted == GPU and not item.name and (not takes_gpu or item.text.lower().startswith("device"))
-            )
-            is_place = item.kind in PLACES or (counts and str(item.wanted) in data_file("things")["as_places"])
-            is_aside = item.kind == "amount" and (not counts or (item.name.endswith("_gb") and not item.operator))
-            if not is_place or describes or is_any_gpu or is_aside:
-                continue
-        kept.append(item)
-    return Span(kept)
+def places_in(items: Span, gpu: bool = False, after_preposition: bool = False) -> Span:
+    """Without the facts that nothing runs on, and those that only describe the next word ("CPU offload").
+
+    Most reasons name a GPU in passing, so it counts only with `gpu`, and only at the start.
+    """
+    takes_gpu = gpu and not items.has("newer", "here") and items.past("idle", "uses", "figure").starts("gpu", "device")
+    following = [item.kind for item in items[1:]] + [""]
+    return Span(
+        item
+        for item, after in zip(items, following, strict=False)
+        if not isinstance(item, Fact) or _is_place(item, after, takes_gpu, after_preposition)
+    )
+
+
+def _is_place(fact: Fact, following: str, takes_gpu: bool, after_preposition: bool) -> bool:
+    if fact.wanted in (GPU, NO_GPU) and following in _NOUNS:
+        return False
+    if fact.wanted == GPU and not fact.name:
+        return takes_gpu and not fact.text.lower().startswith("device")
+    if fact.kind == "amount":  # the size in "V100 32GB" is part of the name
+        return after_preposition and (bool(fact.operator) or not fact.name.endswith("_gb"))
+    return fact.kind in PLACES or (after_preposition and str(fact.wanted) in data_file("things")["as_places"])

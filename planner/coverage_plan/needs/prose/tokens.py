@@ -7,14 +7,18 @@ from typing import NamedTuple
 from coverage_plan.needs.lexicon import data_file, lexicon
 
 MAX_PROSE = 600  # a reason says what it needs early on; the rest is a trace or a log
+MAX_WORDS = 120
 
 _SIGNS = str.maketrans(
     {"≥": ">=", "≤": "<=", "≠": "!=", "’": "'", "–": " - ", "—": " - ", "×": "x", "[": "(", "]": ")"}
 )
-_PAIR = re.compile(r"\((\d{1,2}), ?(\d{1,2})(?:, ?\d{1,2})?\)")  # (9, 0)
-_SWITCH = re.compile(r" is (on|off)(?=[.,;)]|$)")
-_OWN_DEVICE = re.compile(r"""\b(?:device|GPU):? (?:'[^']*'|"[^"]*")""")
-_PLUS = re.compile(r" \+ |(?<=[A-Za-z])\+(?=[A-Za-z])")
+_RESPELLINGS = [
+    (re.compile(r"\((\d{1,2}), ?(\d{1,2})(?:, ?\d{1,2})?\)"), r" \1.\2 "),  # (9, 0)
+    (re.compile(r" is on(?=[.,;)]|$)"), " enabled"),
+    (re.compile(r" \+ |(?<=[A-Za-z])\+(?=[A-Za-z])"), " and "),  # but "SM90+" is "or newer"
+    (re.compile(r"""\b(?:device|GPU):? (?:'[^']*'|"[^"]*")"""), "this device"),  # a quoted model is the runner's own
+    (re.compile(r"> ="), ">="),
+]
 _PIECE = re.compile(
     r"""https?://\S+ | (?:\w[\w./-]{0,80})?\#\ ?\d+ | \bb/\d+ | cuda:\d
       | (?<![\w/])(?:~|\.\.?)?/[\w.-]+/[\w./-]* | --[a-z][\w-]+ | n/a\b | and/or
@@ -31,19 +35,16 @@ _AFFIXES = frozenset(["pre", "post", "non", "multi", "only", "specific", "capabl
 
 
 class Token(NamedTuple):
-    kind: (
-        str  # that of its term; `number`; or for an unknown word `word`, `variable` (FOO_BAR, --foo, a path) or `link`
-    )
+    kind: str  # that of its term, `number`, or one that `_shape` gives
     text: str  # as written
     value: str = ""
 
 
 def tokens_of(text: str) -> list[Token]:
-    text = _SWITCH.sub(lambda state: " enabled" if state[1] == "on" else " disabled", text[:MAX_PROSE])
-    text = _PLUS.sub(" and ", text)
-    text = _OWN_DEVICE.sub("this device", text)
-    text = _PAIR.sub(r" \1.\2 ", text.translate(_SIGNS)).replace("> =", ">=")
-    words = [word for piece in _PIECE.findall(text) for word in _words(piece)]
+    text = text[:MAX_PROSE].translate(_SIGNS)
+    for pattern, spelling in _RESPELLINGS:
+        text = pattern.sub(spelling, text)
+    words = [word for piece in _PIECE.findall(text) for word in _words(piece)][:MAX_WORDS]
     terms, openings, _ = lexicon()
     tokens, start = [], 0
     while start < len(words):
@@ -111,13 +112,13 @@ def _hyphenated(piece: str) -> list[str]:
         return parts[:-1]  # "read-only" asks for nothing
     if " ".join(parts).lower() in terms or _AFFIXES & {parts[0].lower(), parts[-1].lower()}:
         return parts
-    is_package = (
-        piece.islower() and "number" not in kinds[-1] and ({"cuda", "nvidia"} & {*parts} or {"package"} in kinds)
-    )
+    has_package = bool({"cuda", "nvidia"} & {*parts}) or {"package"} in kinds
+    is_package = has_package and piece.islower() and "number" not in kinds[-1]
     return [] if is_package or any(kind & {"word", "variable"} for kind in kinds) else parts
 
 
 def _shape(piece: str) -> str:
+    """The kind of an unknown word. A `variable` is FOO_BAR, --foo or a file; a link to a bug is a `defect`."""
     if "://" in piece or "#" in piece or piece.startswith("b/"):
         return "defect" if _BUG_REPORT.search(piece) else "link"
     is_file = "/" in piece or piece.endswith((".json", ".yaml", ".yml", ".txt", ".csv", ".conf", ".toml"))
