@@ -123,7 +123,7 @@ def test_a_plain_reason_that_the_runner_meets_stays_a_contradiction(reason):
         ("the blur needs sm_10", "unknown"),
         ("the blur needs 4 GPUs and a fa...", "gpu_count >= 4"),
         ("the blur is flaky on Win", "unknown"),
-        ("acme_io is not installed; the blur is sk", "unknown"),
+        ("acme_io is not installed; the blur is sk", "software.acme_io"),
         ("NVLink is down; the copy is sk", "nvlink"),
         ("condition: True and sys.pla", "unknown"),
     ],
