@@ -57,7 +57,7 @@ cues:
     targets, solely
   # What stands before is asked for.
   needed: >-
-    required, needed, necessary, mandatory, (must|should|has to|have to|needs to|need to) (installed|available|enabled|set|present|
+    required, needed, requested, necessary, mandatory, (must|should|has to|have to|needs to|need to) (installed|available|enabled|set|present|
     provided|specified|defined|on)
   # What follows is asked for, if it is a thing.
   must: must, should, (has|have) to
@@ -142,7 +142,7 @@ grammar:
   supported: supported, implemented, allowed
   remark: supposed, instead, rather than, already, always, never, nothing
   supports: supports, accepts, allows, handles, implements
-  newer: newer, later, latest, new, recent, higher, older, old, lower, modern, up to date, certain, particular
+  newer: newer, later, latest, new, recent, higher, older, old, lower, modern, up to date, certain, particular, some
   # A refused permission.
   refusal: >-
     (no|insufficient|not enough|missing|lacks|lacking|without|lack of|not have|not have sufficient|not have enough|requires|needs|need)
@@ -153,8 +153,8 @@ grammar:
     now, compiling, building, linking, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
     physical, visible, usable, free, working, functional, proper, native, full, total, local, each, per,
-    can, could, may, execution, sample, example, note, warning, least, some, other,
-    given, requested, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive
+    can, could, may, execution, sample, example, note, warning, least, other,
+    given, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive
   # What comes with these is software...
   software: >-
     package, packages, library, libraries, lib, module, modules, dependency, dependencies, extension, extensions, backend, backends,
@@ -184,11 +184,11 @@ figures:
     | comparison? [whole dotted] suffix? size suffix? (?: [of idle cuda device unit present]{0,4} memory )?
   # "count 1 is less than 8": the runner's figure, then the one that it falls short of
   shortfall: >-
-    [measure unit cuda package memory] idle? open? [whole dotted] close? comparison [needed needs idle comparison measure]{0,3}
+    [measure unit cuda package memory] idle? open? [whole dotted] close? comparison [needed needs idle comparison measure unit here]{0,3}
     open? [whole dotted] (?! [unit size] )
   version: >-
     (?: comparison [device cuda]? )?
-    (?: [measure package cuda] [idle of software needed must to with]{0,3} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
+    (?: [measure package cuda] (?: with idle )? [idle of software needed must to]{0,3} colon? open?? | [word variable] idle? (?= comparison | dotted ) 
     | [unit device] (?= comparison ) )
     comparison{0,2} [idle colon]? [whole dotted] (?! size ) (?: [unit device measure]? suffix ){0,2}
     (?: (?: or comparison? [whole dotted] | [comma and or to]{0,2} comparison? [whole dotted] (?! suffix? [unit device size] ) )
@@ -200,7 +200,7 @@ figures:
     (?= (?: [idle word package here present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device foreign model] )
   chip: >-
     (?: comparison [device cuda]? )? [generation model] (?: [unit device measure idle]{0,2} suffix )?
-  index: unit whole
+  index: "[unit device] whole"
   # "not enough SMs (required: 128)"
   unitless: >-
     [needs needed] colon? comparison? [whole dotted] suffix? (?= [comma stop close colon figure] | $ )

@@ -103,7 +103,7 @@ things:
       pageable memory (access|), hmm, ats, heterogeneous memory management, system (allocated memory|memory allocator|memory resource),
       pageablememoryaccess
     memory_pools: >-
-      (memory|mem) (pool|pools), mempool, mempools, cudamallocasync, malloc async, stream ordered (memory|)
+      (cuda|gpu|device|) (memory|mem) (pool|pools), mempool, mempools, cudamallocasync, malloc async, stream ordered (memory|)
       (allocator|allocation|allocations), async (allocator|allocation)
     virtual_memory: virtual (memory|address) (management|), vmm
     ipc: ipc
@@ -225,7 +225,7 @@ memories:
   gpu_memory_gb: memory, mem, vram, hbm, (gpu|device|cuda|global|video|accelerator) (memory|mem|ram)
   host_memory_gb: ram, dram, (host|system|cpu|main|physical) (memory|mem|ram)
   shared_memory: shared (memory|mem), smem, shmem, lds
-  disk: disk, disk space, storage, shm
+  disk: disk, space, storage, shm, download, downloads
 
 # Of a reason that names one of these and gives no figure.
 topics:
@@ -249,7 +249,7 @@ packages: >-
   clang, gcc, cmake, ninja, cython, matplotlib, sklearn, scikit_learn, pyarrow, polars, dask, ray, cudf, cuml, rmm, vllm, aiter, deepgemm,
   transformer_engine, fbgemm, libtpu, opencv, pillow, ffmpeg, mxnet, horovod, vulkan, opencl, pytest, torchrun, mpirun, datasets, torch.distributed
 package_aliases:
-  torch: pytorch
+  torch: pytorch, pt
   tensorflow: tf
   tensorrt: trt
   transformer_engine: te, transformerengine, transformers engine

@@ -17,13 +17,13 @@ def needs(sides: Sides) -> Finding | None:
     """X requires Y."""
     if sides.left.ends("lacks", "not", "unsupported"):  # "cannot run as root"
         return stated(avoided(places_in(sides.right))) if sides.verb.text.startswith("run") else None
-    rest = sides.right.past(*PREPOSITIONS, "to", "idle", "uses", "here", "host", "set", "present")
+    rest = sides.right.past(*PREPOSITIONS, "to", "idle", "uses", "here", "host", "set", "present", "needed")
     scope = rest.until("for", "to", "if", "defect", "rejects", "unsupported", "skips", "only", *_STATES)
     if scope.until("on").facts("version"):  # "cuDNN 9 on Hopper" does not ask for Hopper
         scope = scope.until("on")
     if finding := unstated(scope):
         return finding
-    has_subject = sides.left.has("word", "parameter", "format", "software")  # other than "this test"
+    has_subject = sides.left.has("word", "parameter", "format", "software", "variable")  # other than "this test"
     if (has_subject and is_about_parameters(scope)) or (sides.right.has("constraint") and not scope.facts()):
         return FAULT
     if is_plain_english(scope):
@@ -40,6 +40,8 @@ def _unnamed(scope: Span, sides: Sides, has_subject: bool) -> Finding | None:
     """Something is required that is no thing and no name."""
     if not has_subject and (chips := wanted(sides.right.keeping("chip", "or"))):  # "requires compiling for sm_90"
         return Finding(Weight.ASKED, chips)
+    if any(item.text.startswith("cuda ") for item in scope):  # "requires CUDA graphs"
+        return Finding(Weight.STATED, GPU)
     if scope and scope[-1].text.lower() == "support":
         return VAGUE
     is_about_case = sides.right.has("parameter", "format") or scope.past("comparison", "number").has("comparison")
@@ -79,7 +81,9 @@ def only(sides: Sides) -> Finding | None:
     scope = rest.until("for", "to", "if", "supports", "supported").without("format")
     if not scope.facts() and not scope.has(*NAMES):
         return unstated(scope) or FAULT
-    if not scope.facts(*PLACES) and (scope.has("parameter") or _is_support(sides.right)):
+    if not scope.facts(*PLACES) and (
+        scope.has("parameter") or _is_support(sides.right) or (scope.facts() and scope.starts("word", "number"))
+    ):
         return FAULT
     if not scope.facts() and scope.has("word") and not scope.has("package", "software", "variable"):
         return FAULT
@@ -121,7 +125,8 @@ def is_about_parameters(scope: Span) -> bool:
 def _before_only(sides: Sides) -> Span:
     """The things that "only" looks back at, as in "CUDA-only test"; none in "FP8 only works on Hopper"."""
     looks_ahead = sides.right.past(*_LINKS).starts(*PREPOSITIONS) and sides.right.facts(*PLACES)
-    if looks_ahead or sides.right.starts("supports", "supported") or sides.left.ends("comma"):
+    is_title = bool(sides.right) and sides.right[0].text.lower() in ("test", "tests") and sides.left.ends(*PLACES)
+    if (looks_ahead and not is_title) or sides.right.starts("supports", "supported") or sides.left.ends("comma"):
         return Span(())
     listed = ("and", "or", "comma", "not", "package", "software")
     others = [place for place, item in enumerate(sides.left) if not isinstance(item, Fact) and item.kind not in listed]

@@ -49,7 +49,7 @@ def _unless_other_device(before: Item, item: Item, after: Item) -> Item:
     """A bare "device" is a GPU, but not in "capture device" or "device file"."""
     if item.kind == "gpu" and before.kind == "word" and item.text.lower().startswith("device"):
         return Token("unit", item.text)
-    describes = after.kind in ("word", "setting", "software", "parameter", "unit")
+    describes = before.kind != "not" and after.kind in ("word", "setting", "software", "parameter", "unit")
     return Token("word", item.text) if describes and item.text.lower() in listed("things", "also_plain") else item
 
 
@@ -69,7 +69,13 @@ def _memory(match: _Match) -> list[Item]:
 
 
 def _shortfall(match: _Match) -> list[Item]:
-    operator = next(token.value for token in match.tokens if token.kind == "comparison")
+    place = next(place for place, token in enumerate(match.tokens) if token.kind == "comparison")
+    operator = match.tokens[place].value
+    if operator == ">" and any(
+        token.value == "gpu_count" or token.kind == "here" for token in match.tokens[place:]
+    ):  # "4 ranks > 1 GPU"
+        fact = measured(match.tokens[0], *next(_bounds(match.tokens[:place])))
+        return [_NEEDS, fact] if fact else []
     fact = measured(match.tokens[0], operator, match.tokens[-1]) if operator in ("<", "!=", ">") else None
     return [_NEEDS, plain_fact(fact.kind, fact.avoided)] if fact else []
 
@@ -107,7 +113,14 @@ def _chip(match: _Match) -> list[Item]:
 
 
 def _index(match: _Match) -> list[Item]:
-    return [Token("here", match.tokens[0].text)] if match.tokens[0].value == "gpu_count" else []
+    """ "Needs GPU 3" asks for four. Elsewhere "GPU 3" is the runner's own, and "rank 0" a parameter."""
+    noun, index = match.tokens
+    if noun.kind == "unit" and noun.value != "gpu_count":
+        return [Token("parameter", noun.text)]
+    if any(token.kind in ("needs", "needed") for token in match.before[-1:] + match.after[:1]):
+        fact = counted("gpu_count", ">", index)
+        return [fact] if fact else []
+    return [Token("here", "gpu")]
 
 
 def _unitless(match: _Match) -> list[Item]:

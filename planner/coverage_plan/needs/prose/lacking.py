@@ -1,5 +1,7 @@
 """Clauses that say what the runner lacks. Each public function's docstring is the form that it reads."""
 
+import re
+
 from coverage_plan.needs.prose.asking import is_about_parameters, unstated
 from coverage_plan.needs.prose.facts import GPU, SECOND_GPU, Fact, Item
 from coverage_plan.needs.prose.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
@@ -8,6 +10,8 @@ from coverage_plan.needs.prose.open_names import is_plain_english, open_fact
 from coverage_plan.needs.prose.ruling_out import fails, is_about_device, places_in, rejects, ruled_out
 from coverage_plan.needs.prose.spans import NAMES, PLACES, PREPOSITIONS, Span
 from coverage_plan.needs.prose.tokens import Token
+
+_UNSET = re.compile(r"\b(?:(?:un)?set|defined|specified|configured)\b")  # said of a setting, and not of a package
 
 
 def lacks(sides: Sides) -> Finding | None:
@@ -106,7 +110,7 @@ def is_not(sides: Sides) -> Finding | None:
     scope = sides.right.past("on", "idle", "uses").until("for", "to")
     if scope.ends("variable") or (scope.ends("setting") and sides.left.facts()):
         return _missing_entry(sides.subject, sides.right)
-    if scope.starts(*PLACES, "feature"):
+    if scope.starts(*PLACES, "feature") and not sides.left.has("uses"):
         return stated(wanted(scope, only=True, names=False))
     return None if sides.whole.has("defect", "skips") else fails(sides)
 
@@ -131,8 +135,10 @@ def _missing(scope: Span, sides: Sides) -> Finding | None:
     if scope.ends("software") and scope.has("word", "package") and scope.facts("chip", "format"):
         return VAGUE  # "the SM90 foo kernels": not built, or no such GPU?
     names_only_cuda = [fact.wanted for fact in scope.facts()] == [GPU] and not scope.has("or", "and", "with")
-    if names_only_cuda and scope.ends("word", "software"):
+    if names_only_cuda and scope.ends("word", "software") and not scope.facts()[0].text.endswith("s"):
         scope = Span(Token("word", item.text) for item in scope.without("idle"))  # "the CUDA extension"
+    if scope.ends("word") and not scope.facts() and _UNSET.search(" ".join(item.text for item in sides.whole)):
+        scope = scope.then([Token("setting", "")])
     # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
     is_choice = sides.verb.kind == "lacks" or not scope.has("word", "package", "feature", "version")
     names = not (is_choice and scope.has("feature") and scope.has("or"))  # "no GL context/buffer"

@@ -15,7 +15,9 @@ CHIP_MAJORS = range(2, 20)
 
 def measured(subject: Token, operator: str, number: Token) -> Fact | None:
     """The fact that `subject operator number` states, if the figure makes sense for the subject."""
-    name = "cuda" if subject.kind == "device" else subject.value
+    name = subject.value
+    if subject.kind == "device":
+        name = "gpu_count" if subject.text.endswith("s") else "cuda"
     if name == "compute_capability":
         return _capability(operator, number)
     operator = "" if operator == "family" else operator

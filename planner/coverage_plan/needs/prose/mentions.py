@@ -25,13 +25,13 @@ def without_verb(clause: Span, second: bool) -> Finding | None:
 def _mentioned(clause: Span, second: bool) -> Finding | None:
     """A label ("CUDA test") asks for what it names, and a remark ("HIP rounds otherwise") rules it out."""
     first, named = clause.facts(*_THINGS)[0], clause.without("format")
-    if first.operator in ("<", "<=", "!=") and not clause.has("uses"):  # the condition that held
+    if first.operator in ("<", "<=", "!=") and not _is_purpose(clause):  # the condition that held
         weight, asks = Weight.STATED, second
-    elif first.kind == "version" and not first.operator and clause.ends("version") and not clause.has("uses", "for"):
+    elif first.kind == "version" and not first.operator and clause.ends("version") and not _is_purpose(clause):
         weight, asks = Weight.MENTIONED, second  # the version that the runner has
     elif _is_label(clause):
         weight, asks = Weight.MENTIONED, not second or first.wanted == GPU
-    elif clause.has("on") or not clause.until(*PLACES).has("word", "parameter"):
+    elif clause.has("on") or _is_subject(clause):
         weight, asks, named = Weight.MENTIONED, False, places_in(named)
     else:
         return None
@@ -39,14 +39,28 @@ def _mentioned(clause: Span, second: bool) -> Finding | None:
     return Finding(weight, requirement) if requirement else None
 
 
+def _is_purpose(clause: Span) -> bool:
+    """ "This test is for Y", "covers Y", "X is supported on Y"."""
+    lead = clause.until(*_THINGS).past("idle")
+    return lead.past("skips").starts("uses") or lead.starts("for") or lead.has("supported")
+
+
 def _is_label(clause: Span) -> bool:
     lead = clause.until(*_THINGS).past("idle", "skips")
-    if lead.starts("uses", "for") or (clause.has("uses") and clause.facts(*_THINGS)[0].kind == "feature"):
+    if _is_purpose(clause) or (clause.has("uses") and clause.facts(*_THINGS)[0].kind == "feature"):
         return True
     if lead.has("on"):
         return False
     is_title = not lead and clause[-1].text.lower() in ("test", "tests") and not clause.has(*PREPOSITIONS)
     return is_title or not clause.has("word", "parameter", "memory", "remark", "software")
+
+
+def _is_subject(clause: Span) -> bool:
+    """Whether the place comes first and something like a verb follows: "gfx950 packing" could be a label."""
+    has_verb = clause.has("uses", "remark", "supports", "figure") or any(
+        word.text.endswith(("s", "d")) for word in clause.keeping("word")[:1]
+    )
+    return has_verb and not clause.until(*PLACES).has("word", "parameter")
 
 
 def is_runner_figure(clause: Span) -> bool:

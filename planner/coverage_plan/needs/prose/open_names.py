@@ -51,5 +51,5 @@ def is_plain_english(run: Span) -> bool:
 
 
 def _named(family: str, words: list[str]) -> Fact | None:
-    name = "_".join(words).strip("-.").removesuffix(".so").replace("++", "pp")[:MOST_LETTERS]
+    name = "_".join(words).strip("-._").removesuffix(".so").replace("++", "pp")[:MOST_LETTERS]
     return plain_fact("name", Flag(open_name(family, name))) if name else None

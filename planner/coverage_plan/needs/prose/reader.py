@@ -48,7 +48,7 @@ def _together(findings: list[Finding]) -> Requirement:
     """The first, and those that speak of something else. A later clause on the same thing only explains the first."""
     parts: list[Requirement] = []
     for finding in findings:
-        if parts and finding.requirement == NO_GPU:
+        if parts and (finding.requirement == NO_GPU or (finding.requirement == GPU and needs_hardware(parts[0]))):
             continue
         if parts and _is_other_maker(finding.requirement) and needs_hardware(parts[-1]):
             parts[-1] = any_of([parts[-1], finding.requirement])

@@ -41,7 +41,7 @@ def unsupported(sides: Sides) -> Finding | None:
     if sides.subject.ends("here", "host", "gpu") and sides.right.has("feature"):  # "this GPU cannot lock clocks"
         return rejects(sides)
     subject = sides.subject or sides.right.until("to", *PREPOSITIONS)
-    on_runner = is_about_device(sides.right) or sides.right.has("measure")
+    on_runner = is_about_device(sides.right) or sides.right.has("measure") or sides.right.past("on").is_just("number")
     by_software = bool(sides.left) and sides.right.has(*PREPOSITIONS) and not on_runner
     is_bare = on_runner or not subject.has("word", "parameter", "package", "software")
     if not by_software and (features := subject.facts("feature", "format") if is_bare else subject.facts("feature")):
@@ -78,7 +78,7 @@ def skips(sides: Sides) -> Finding | None:
     if sides.whole.has("postponed"):
         return POSTPONED
     target = sides.right or sides.left
-    if target.ends(*PLACES) and (places := avoided(places_in(target))):
+    if (target.ends(*PLACES) or target.starts("os")) and (places := avoided(places_in(target))):
         return stated(places)
     if sides.whole.has("here"):
         return DEVICE_BLAMED
@@ -112,6 +112,8 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
                 own = [chip for chip in scope.facts("chip") if not chip.operator]
                 scope = Span(item for item in scope if item not in own)
             is_where = item.kind != "with" and item.text.lower() != "by"
+            if item.kind == "if" and scope.ends("present", "set") and (switch := open_fact(scope.keeping("variable"))):
+                return stated(switch.avoided)
             places = places_in(scope, gpu and is_where, after_preposition=True)
             if places.until("for", "on").facts():
                 return stated(avoided([*Span(items[:place]).facts("version"), *places]))
