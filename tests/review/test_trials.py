@@ -22,3 +22,11 @@ def test_a_trial_that_finds_no_link_moves_the_purchase(review):
     assert review.plan().bought == ["slice"]
     plan = review.plan("--trial", f"slice={review.folder / 'trial'}")
     assert (plan.bought, plan.ranked("slice")["unlocks"]) == (["board"], [])
+
+
+def test_a_trial_without_the_planned_install_does_not_count_against_the_forecast(review):
+    review.catalog(offer("h100", 100, H100))
+    review.needs("job", {"bridge": "gpu_count >= 1 and software.torch"})
+    trial = review.job("h100", {"other": None, "bridge": "needs torch"}, folder="trial")
+    plan = review.plan("--trial", f"h100={trial}")
+    assert (plan["trials"][0]["not_tried"], plan.bought) == (1, ["h100"])

@@ -34,7 +34,10 @@ def actions(changes: Capabilities, catalog: Catalog, lowered: bool = False) -> l
     """What to do, the driver first. `lowered`: a version goes down rather than up."""
     names = sorted(changes, key=lambda name: (name != "cuda_driver", name))
     verb = "change" if lowered else "upgrade"
-    return [_action(name, changes, catalog, verb) for name in names if name != "driver_version"]
+    steps = [_action(name, changes, catalog, verb) for name in names if name != "driver_version"]
+    installs = [step.removeprefix("install ") for step in steps if step.startswith("install ")]
+    others = [step for step in steps if not step.startswith("install ")]
+    return [*others, f"install {listed(installs, len(installs))}"] if installs else others
 
 
 def _action(name: str, changes: Capabilities, catalog: Catalog, verb: str) -> str:

@@ -2,14 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from coverage_plan.hardware import runner_from_caps
 from coverage_plan.hardware.model import Offer
+from coverage_plan.needs import read_reason
 from coverage_plan.plan import TrialScore
 from coverage_plan.planning.reach import Reached
 from coverage_plan.planning.verdicts import Judgement
+from coverage_plan.results import identity
 from coverage_plan.results.model import Results, Status
-from gpu_probe.language import capability
+from gpu_probe.language import capability, names_in
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Trial:
         self, index: int, judgements: Mapping[str, Judgement], today: Results, hidden_estimate: int
     ) -> TrialScore:
         """Over the tests that the trial tried. What a change alone unlocks is no part of an offer's forecast."""
-        status = self.results.index.status
+        status = {test: self._status(test, judgement) for test, judgement in judgements.items()}.get
         open_tests = {test: judgement for test, judgement in judgements.items() if judgement.verdict != "change"}
         forecast = {test for test, judgement in open_tests.items() if judgement.offers.sure >> index & 1}
         tried = {test for test in forecast if status(test) != "absent"}
@@ -56,9 +59,21 @@ class Trial:
         revised: dict[tuple[Judgement, Status], Judgement] = {}
         result = {}
         for test, judgement in judgements.items():
-            key = (judgement, self.results.index.status(test))
+            key = (judgement, self._status(test, judgement))
             result[test] = revised.get(key) or revised.setdefault(key, self._revised(*key, 1 << index))
         return result
+
+    def _status(self, test: str, judgement: Judgement) -> Status:
+        """A test that skipped only for want of a change that the forecast called for was not really tried."""
+        status = self.results.index.status(test)
+        reasons = self._reasons.get(identity(test), ()) if status == "never_run" else ()
+        wanted = {name for text in reasons for name in names_in(read_reason(text).requirement)}
+        called_for = {name for name in names_in(judgement.need.strict) if capability(name).change == "free"}
+        return "absent" if wanted and wanted <= called_for else status
+
+    @cached_property
+    def _reasons(self) -> dict[str, list[str]]:
+        return {identity(test.test): [skip.text for skip in test.skips] for test in self.results.never_run}
 
     def _revised(self, judgement: Judgement, status: Status, offer: int) -> Judgement:
         if status == "absent" or judgement.verdict == "change":

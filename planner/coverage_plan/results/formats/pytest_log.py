@@ -5,14 +5,11 @@ from collections import Counter
 
 from coverage_plan.results import limits
 from coverage_plan.results.formats.logs import Dialect
-from coverage_plan.results.formats.pytest_reasons import Printed, join_reasons
+from coverage_plan.results.formats.pytest_reasons import join_reasons
 from coverage_plan.results.formats.pytest_reports import NOT_RUN
+from coverage_plan.results.formats.pytest_verdicts import FILE, FUNCTION, PROGRESS, RAN, REASON_LINES, WORD, Verdicts
 from coverage_plan.results.recording import Place, Recording, reason
 
-_WORD = r"(?:PASSED|FAILED|SKIPPED|XFAIL|XPASS|ERROR|RERUN|SUB[A-Z]{4,7})"
-_FILE = r"(?:[A-Za-z]:)?[^\s:\[]+(?: [^\s:\[]+){0,3}?\.\w+"
-_FUNCTION = rf"{_FILE}::[^\s\[]+"
-_PROGRESS = r"(?:\[ *\d+%\]|\[ *\d+/\d+\])"
 _COUNT = r"\d+ (?:subtests? )?[a-z]+"
 _HEADER = r"=+ test session starts =+$"
 _TOTALS = rf"(?:=+ )?((?:{_COUNT}, )*{_COUNT}|no tests ran) in (\d+(?:\.\d+)?)(?:s| seconds)(?: \([^)]*\))?(?: =+)?$"
@@ -28,44 +25,33 @@ _SECTION = re.compile(r"={3,} (.+?) ={3,}$")
 _KNOWN_SECTION = re.compile(r"ERRORS|FAILURES|PASSES|X(?:FAILURES|PASSES)|.*summary.*|slowest .*|tests coverage")
 _BANNER = re.compile(r"!{3,} (.+?) !{3,}$|(INTERNALERROR)>")
 _COLLECTED = re.compile(r"(?:collecting \.\.\. )?collected \d+ items?(?: / .*)?$")
-_TEST_LINE = re.compile(_FUNCTION)
-_AFTER_ID = re.compile(rf"(?: <- \S+)?(?: [\[(].*[\])](?= SUB))? ?({_WORD})(?![\w-])(.*)")
-_AFTER_PARAMETERS = re.compile(rf"\](?:@\S+)?(?=$| <- | {_WORD}(?:$| ?\(| *\[| +\d)| [\[(].* SUB)")
-_LONE_VERDICT = re.compile(rf"(?:^|(?<![ A-Z_]))({_WORD})((?: \(.*)?| +{_PROGRESS})$")
-_WORKER_LINE = re.compile(
-    rf"\[gw\d+\](?: {_PROGRESS}| +[\d.]+\w+)? (?:[\[(].*[\])] )?({_WORD})(?:\S.*?)? ({_FUNCTION}.*)"
-)
-_TRAILER = re.compile(rf" *{_PROGRESS}$|(?<=\)) +[\d.]+[mu]?s$|(?<=\)) \[[\d.]+s\]$|^ \[[\d.]+s\]")
-_DOTS = re.compile(rf"(?:({_FILE}) )?([.sxXFERu,-]+)(?: +{_PROGRESS})?$")
+_DOTS = re.compile(rf"(?:({FILE}) )?([.sxXFERuy,-]+)(?: +{PROGRESS})?$")
 _FOLDED = re.compile(r"SKIP(?:PED)? \[(\d{1,9})\] (.+?)(?::(\d+|None))?:(?: (.*))?$")
-_SUMMARY_LINE = re.compile(rf"({_WORD})\S* ({_FILE}(?:::[^\s\[]+(?:\[.*?\](?:@\S+)?)?)?)(?: - (.*))?$")
+_SUMMARY_LINE = re.compile(rf"({WORD})\S* (?:at (?:setup|teardown) of )?({FILE}(?:(?:::| -).*)?)$")
+_AFTER_SUMMARY_ID = re.compile(r" - | -$|$")
 _COLLECTION_ERROR = re.compile(r"_+ ERROR collecting (.+?) _+$")
-_RAN = ("PASSED", "FAILED", "XPASS", "XFAIL", "RERUN")
-_REASON_LINES = 40
+_ENDS_A_REASON = re.compile(rf"{WORD}(?:[\[(]| [\[(]| \S+\.\w)|[\[(].* SUB[A-Z]{{4}}|[-=]{{3}}|##\[")
 
 
 class PytestLog(Dialect):
     format = "pytest-log"
     start = re.compile(
         rf"{_HEADER}|=+ (?:short test summary info|FAILURES|ERRORS) =+$|{_CANNOT_START}|{_OWN_TOTALS}{_TOTALS}"
-        rf"|SKIP(?:PED)? \[\d+\] |SKIPPED {_FUNCTION}|\[gw\d+\] .*{_WORD} "
-        rf"|{_FUNCTION}(?:\[.*\])? {_WORD}\b|(?:{_FILE} )?[.sxXFE]+ +{_PROGRESS}$"
+        rf"|SKIP(?:PED)? \[\d+\] |SKIPPED {FUNCTION}|\[gw\d+\] .*{WORD} "
+        rf"|{FUNCTION}(?:\[.*\])? {WORD}\b|(?:{FILE} )?[.sxXFE]+ +{PROGRESS}$"
     )
 
     def __init__(self, job: Recording) -> None:
         super().__init__(job)
         self._read = self._progress_line
-        self._lines = 0
-        self._whole_session = self._dots_open = self._verbose = self._in_captured = False
+        self._lines = self._dots = 0
+        self._whole_session = self._dots_open = self._in_captured = False
         self._nested = 0  # sessions that a test ran and printed
-        self._waiting = ""  # a test whose verdict will come after its own output
-        self._open: tuple[str, str, list[str]] | None = None  # a verdict whose reason goes on over lines
-        self._printed: list[Printed] = []
+        self._verdicts = Verdicts()
         self._summary: list[tuple[str | Place, list[str]]] = []  # each skip's id or place, and its lines
         self._continues: list[str] | None = None
         self._dots_file = ""
         self._files_run: set[str] = set()
-        self._files_named: set[str] = set()
         self._totals: Counter[str] | None = None
         self._named: Counter[str] = Counter()
         self._modules_skipped = 0
@@ -92,13 +78,14 @@ class PytestLog(Dialect):
             self._whole_session = True
         elif self._nested:
             self._nested -= bool(totals)
-        elif totals and (line.startswith("=") or not self._whole_session or not self._in_captured):
+        elif totals and self._are_its_totals(line, totals[1]):
             self._totals = Counter({word.rstrip("s"): int(n[:12]) for n, word in re.findall(r"(\d+) (\w+)", totals[1])})
             self.job.add_time(totals[2])
             self.ended = True
         elif section and _KNOWN_SECTION.fullmatch(section[1]):
             self._read = self._summary_line if section[1] == "short test summary info" else self._report_line
             self._in_captured, self._continues = False, None
+            self._verdicts.end_test()
         elif (banner and not self._in_captured) or (banner and "nterrupt" in line):
             self.job.cut_short = self.job.cut_short or f'pytest stopped early ("{(banner[1] or banner[2])[:120]}")'
             self._continues = None
@@ -106,77 +93,28 @@ class PytestLog(Dialect):
             return False
         return True
 
+    def _are_its_totals(self, line: str, counts: str) -> bool:
+        """A test may print the totals of some other run."""
+        if not self._in_captured and not self._verdicts.waiting:
+            return True
+        if self._whole_session and not line.startswith("="):
+            return False
+        return 2 * sum(int(n[:12]) for n in re.findall(r"\d+", counts)) >= len(self._verdicts) + self._dots
+
     def _progress_line(self, line: str) -> None:
-        if worker := _WORKER_LINE.search(line) if "[gw" in line else None:
-            self._verdict(re.sub(r" <- \S+$", "", worker[2]), worker[1], "")
-        elif (function := _TEST_LINE.match(line)) and " " not in function[0].partition("/")[0].partition("::")[0]:
-            self._end_reason(whole=False)
-            self._test_line(line, function.end())
-        elif self._open:
-            self._go_on_with_reason(line)
-        elif line.startswith("SKIP") and (_FOLDED.match(line) or _SUMMARY_LINE.match(line)):  # pasted without its title
+        if self._verdicts.feed(line):
+            return
+        if line.startswith("SKIP") and (_FOLDED.match(line) or _SUMMARY_LINE.match(line)):  # pasted without its title
             self._read = self._summary_line
             self._read(line)
-        elif self._waiting and (verdict := _LONE_VERDICT.search(line[-2000:])):
-            self._verdict(self._waiting, verdict[1], verdict[2])
         elif _COLLECTED.match(line):
             self._modules_skipped = sum(int(n[:9]) for n in re.findall(r"(\d+) skipped", line))
         elif dots := _DOTS.match(line):
+            self._dots += len(dots[2].strip("-"))
             self._dots_open = not line.endswith("[100%]")
             self._dots_file = (dots[1] or self._dots_file).replace("\\", "/")
             if self._dots_file and dots[2].strip("sE"):
                 self._files_run.add(self._dots_file)
-
-    def _test_line(self, line: str, end: int) -> None:
-        if line.startswith("[", end):
-            ends = [match.end() for match in _AFTER_PARAMETERS.finditer(line, end)]
-            # An id may hold `] PASSED`, and so may a reason; the id is the first whose brackets pair up.
-            paired = (at for at in ends if line.count("[", end, at) <= line.count("]", end, at))
-            end = next(paired, ends[0] if ends else line.find("] ", end) + 1 or len(line))
-        self._waiting = line[:end]
-        if verdict := _AFTER_ID.match(line, end) or _LONE_VERDICT.search(line, end):
-            self._verdict(line[:end], verdict[1], verdict[2])
-
-    def _verdict(self, test: str, word: str, rest: str) -> None:
-        self._verbose = True
-        self._files_named.add(test.partition("::")[0].replace("\\", "/"))
-        if not word.startswith("SUB"):
-            self._waiting = ""
-        if word in ("SKIPPED", "XFAIL"):
-            self._open = test, word, []
-            self._go_on_with_reason(rest)
-        elif word.startswith("SUBSKIP"):
-            self._printed.append(Printed(test, "", cut=True, counts=False))
-        elif word in _RAN:
-            self.job.ran.append(test)
-        elif word == "ERROR":
-            self.job.error(test)
-
-    def _go_on_with_reason(self, line: str) -> None:
-        assert self._open
-        lines = self._open[2]
-        bare = _TRAILER.sub("", _TRAILER.sub("", line))
-        lines.append(bare.strip())
-        text = " ".join(lines)
-        closed = text.endswith(")") and (text.count("(") <= text.count(")") or text.endswith("...)"))
-        if closed or not text.startswith("(") or bare != line or len(lines) > _REASON_LINES:
-            self._end_reason(whole=text.endswith(")"))
-
-    def _end_reason(self, *, whole: bool) -> None:
-        if not self._open:
-            return
-        test, word, lines = self._open
-        self._open = None
-        text = " ".join(lines)
-        text = text[1 : -1 if text.endswith(")") else None] if text.startswith("(") else ""
-        cut = not text or text.endswith("...") or not whole
-        text = text.removesuffix("...")
-        if word == "SKIPPED":
-            self._printed.append(Printed(test, text, cut))
-        elif text.startswith(NOT_RUN) or (cut and len(text) > 1 and NOT_RUN.startswith(text)):
-            self.job.skip(test, reason(text, cut))
-        else:
-            self.job.ran.append(test)
 
     def _report_line(self, line: str) -> None:
         """Tracebacks and captured output, where what looks like a result is none."""
@@ -198,10 +136,10 @@ class PytestLog(Dialect):
             self._continues = [folded[4] or ""]
             self._summary.append((place, self._continues))
         elif entry := _SUMMARY_LINE.match(line):
-            self._summary_entry(entry[1], entry[2], entry[3] or "")
-        elif re.match(rf"{_WORD}\b|[-=]{{3}}|##\[|$", line) or not (self._whole_session or self._verbose):
+            self._summary_entry(entry[1], *_id_and_message(entry[2]))
+        elif _ENDS_A_REASON.match(line) or not (self._whole_session or self._verdicts):
             self._continues = None
-        elif self._continues and len(self._continues) < _REASON_LINES:
+        elif self._continues and len(self._continues) < REASON_LINES:
             self._continues.append(line)
 
     def _summary_entry(self, word: str, test: str, text: str) -> None:
@@ -209,17 +147,17 @@ class PytestLog(Dialect):
         if word == "SKIPPED" or (word == "XFAIL" and NOT_RUN in text):
             self._continues = [text.removeprefix("reason: ")]
             self._summary.append((test, self._continues))
-        elif word in _RAN:
+        elif word in RAN:
             self._named["ran"] += word != "RERUN"
             self.job.ran.append(test)
         elif word == "ERROR" and "::" not in test:
             self._collection_error(test)
-        elif word == "ERROR" and self._verbose:
+        elif word == "ERROR" and self._verdicts:
             self.job.error(test)
 
     def close(self) -> None:
         job = self.job
-        self._end_reason(whole=False)
+        self._verdicts.end_test()
         places = []
         for target, lines in self._summary:
             why = reason("\n".join(lines))
@@ -228,31 +166,31 @@ class PytestLog(Dialect):
             else:
                 self._named["skipped"] += 1
                 job.skip(target, why, module="::" not in target)
-        if self._verbose:
+        if self._verdicts:
             self._close_verbose(places)
         else:
             self._close_terse(places)
         # -qq prints neither a header nor totals, and nor does a pasted summary.
-        if self._totals is None and (self._whole_session or self._verbose or self._dots_open):
-            during = f", in {self._waiting[:200]}" if self._waiting else ""
+        if self._totals is None and (self._whole_session or self._verdicts or self._dots_open):
+            during = f", in {self._verdicts.waiting[:200]}" if self._verdicts.waiting else ""
             job.cut_short = job.cut_short or f"the log ends before pytest's totals{during}"
         if self._totals and self._totals["deselected"]:
             job.notes.append(f"{self._totals['deselected']:,} deselected, and so neither run nor skipped")
 
     def _close_verbose(self, places: list[Place]) -> None:
         job = self.job
-        files = self._files_named
+        files, skips = self._verdicts.files(), self._verdicts.record(job)
         # Skipped modules come first in the summary, and have no line of their own above it.
-        surplus = sum(place.tests for place in places) - len(self._printed)
+        surplus = sum(place.tests for place in places) - len(skips)
         while places and surplus > 0 and not any(_same_file(places[0].file, file) for file in files):
             place = places.pop(0)
             surplus -= place.tests
             self._skip_module(place)
         if self._modules_skipped and not self._summary:
             job.notes.append(f"skipped modules that it does not name: {self._modules_skipped:,} (add -rs)")
-        for test, why in join_reasons(self._printed, places):
+        for test, why in join_reasons(skips, places):
             job.skip(test, why)
-        if vague := sum(not job.skips[printed.test].text for printed in self._printed if printed.counts):
+        if vague := sum(not job.skips[skip.test].text for skip in skips if skip.counts):
             job.notes.append(f"skips with no reason in the log: {vague:,} (--junitxml would give any)")
 
     def _skip_module(self, place: Place) -> None:
@@ -289,6 +227,14 @@ class PytestLog(Dialect):
             job.problems.append(
                 f"skips missing from the plan, as the log only counts them: {unexplained:,} (add -v -rs)"
             )
+
+
+def _id_and_message(text: str) -> tuple[str, str]:
+    """Parameters may hold ` - ` too, so the id ends at the first that is outside them."""
+    ends = [match.start() for match in _AFTER_SUMMARY_ID.finditer(text)]
+    closed = [end for end in ends if "[" not in text[:end] or re.search(r"\](@.+)?$", text[:end])] or ends
+    end = next((end for end in closed if text.count("[", 0, end) == text.count("]", 0, end)), closed[0])
+    return text[:end], text[end + 3 :]
 
 
 def _same_file(one: str, other: str) -> bool:

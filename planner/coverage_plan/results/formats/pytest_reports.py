@@ -116,6 +116,12 @@ def _elapsed(times: list[Any]) -> float | None:
     return stop - start
 
 
+def _last_words(details: str) -> str:
+    """The error in a traceback, or else the whole text."""
+    errors = re.findall(r"^E +(.*)", details, re.MULTILINE)
+    return errors[0].rpartition("XFailed: ")[2] if errors else details
+
+
 def _objects(value: object) -> list[Mapping[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
@@ -131,7 +137,7 @@ def record_json_report(document: Mapping[str, Any]) -> Recording:
     for test in tests:
         for stage in ("setup", "call"):
             for report in _objects([test.get(stage)]):
-                xfail = _reason_of(report) if test.get("outcome") == "xfailed" else None
+                xfail = _last_words(_reason_of(report)) if test.get("outcome") == "xfailed" else None
                 _record_stage(job, str(test["nodeid"]), stage, report, xfail)
     for summary in _objects([document.get("summary")]):
         collected, deselected = summary.get("collected"), summary.get("deselected", 0)
