@@ -157,3 +157,11 @@ def test_a_variable_that_turns_tests_off_counts_only_when_it_is_the_one_guard(tm
     two_gpus = "@pytest.mark.skipif(torch.cuda.device_count() < 2, reason='few')\n"
     assert needs_in(tmp_path, f"{opt_out}def test_it(): pass") == ["not setting.no_gpu_tests"]
     assert needs_in(tmp_path, f"{opt_out}{two_gpus}def test_it(): pass") == ["gpu_count >= 2"]
+
+
+def test_a_variable_that_overrides_detection_is_left_out(tmp_path):
+    assert read(tmp_path, "not (os.getenv('FORCE') or major >= 8)") == ["compute_capability >= 8.0"]
+
+
+def test_removing_the_gpu_is_not_offered_as_a_way_past_an_unread_check(tmp_path):
+    assert read(tmp_path, "torch.cuda.is_available() and torch.mystery()") == ["unknown"]

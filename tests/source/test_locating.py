@@ -31,6 +31,7 @@ GUARDED = "import pytest, sys\n# café\n@pytest.mark.skipif(sys.platform == 'win
         "tests.unit.test_copy.TestCopy.test_peer",
         "test_peer (tests.unit.test_copy.TestCopy)",
         "test_peer (tests.unit.test_copy.TestCopy.test_peer)",
+        "tests/unit/test_copy.py:5",
         "__main__.TestCopy.test_peer",
         "/build/checkout/tests/unit/test_copy.py::TestCopy::test_peer",
         "../unit/test_copy.py::TestCopy::test_peer",
@@ -108,6 +109,12 @@ def test_links_out_of_the_folder_are_not_followed(tmp_path):
     tree = SourceTree(tmp_path / "root")
     assert tree.locate("test_a.py::test_it") is tree.locate("outside/test_a.py::test_it") is None
     assert tree.locate("test_inside.py::test_it").line == 3
+
+
+def test_type_parameters_are_read_on_every_python(tmp_path):
+    text = "type Pair[T] = tuple[T, T]\ndef first[\n  T: int,\n](pair): pass\n" + GUARDED
+    (tmp_path / "test_a.py").write_text(text, encoding="utf-8")
+    assert [guard.where for guard in SourceTree(tmp_path).guards("test_a.py::test_it")] == ["test_a.py:7"]
 
 
 def test_nothing_is_run(tmp_path):

@@ -1,7 +1,7 @@
 """From a test id to the module, classes and function that it names."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from coverage_plan.source.files import Parts
 from coverage_plan.source.ids import readings
@@ -39,11 +39,17 @@ def definition(value: Value) -> Class | Function | None:
     return next((each for _, each in alternatives(value) if isinstance(each, Class | Function)), None)
 
 
+def first_line(found: Class | Function) -> int:
+    return min(node.lineno for node in (found.node, *getattr(found.node, "decorator_list", ())))
+
+
 def _inside(interpreter: Interpreter, file: Parts, names: tuple[str, ...]) -> Target | None:
     module = interpreter.module(file)
     if module is None or (file[-1] == "__init__" and names and not names[0].lower().startswith("test")):
         return None
     target = Target(module)
+    if len(names) == 1 and names[0].isdecimal():
+        return _at_line(interpreter, target, module, int(names[0]))
     for name in names:
         if target.function:
             return None
@@ -59,6 +65,20 @@ def _inside(interpreter: Interpreter, file: Parts, names: tuple[str, ...]) -> Ta
             target = Target(module, target.classes, found, suffix)
             if spelling != name and not _makes_names(interpreter, target):
                 return None
+    return target
+
+
+def _at_line(interpreter: Interpreter, target: Target, scope: Frame, line: int) -> Target | None:
+    """The test that a line is in, or the module if it is in no definition. None for a helper's line."""
+    for name, value in scope.variables.items():
+        found = definition(value)
+        if found and found.scope.file == scope.file and first_line(found) <= line <= (found.node.end_lineno or 0):
+            if isinstance(found, Function):
+                return replace(target, function=found) if name.startswith("test") else None
+            inner = replace(target, classes=(*target.classes, found))
+            return (
+                None if found in target.classes else _at_line(interpreter, inner, interpreter.class_body(found), line)
+            )
     return target
 
 

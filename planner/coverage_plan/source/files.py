@@ -16,6 +16,9 @@ Parts = tuple[str, ...]
 
 _MAX_FILE_BYTES = 8 << 20
 _TEST_IMPORT = re.compile(r"(?:import|from) (?:pytest|unittest)")
+_BRACKETED = r"\[(?:[^\[\]]|\[[^\[\]]{0,200}\]){1,400}\]"
+_TYPE_PARAMETERS = re.compile(rf"\b((?:def|class) \w+){_BRACKETED}")
+_TYPE_ALIAS = re.compile(rf"^([ \t]*)type (\w+)(?:{_BRACKETED})? =", re.MULTILINE)
 _NOT_SOURCE = {"__pycache__", "node_modules", "site-packages"}
 
 
@@ -55,9 +58,10 @@ class SourceFiles:
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")  # about their escape sequences
-                return ast.parse(self.text(parts))
+                return _parse(self.text(parts))
         except SyntaxError as error:
-            self.warn(parts, f"line {error.lineno}: {error.msg}" if error.lineno else error.msg)
+            place = f"line {error.lineno}: " if error.lineno else ""
+            self.warn(parts, f"{place}{error.msg} (as Python {sys.version_info.major}.{sys.version_info.minor})")
         except (ValueError, RecursionError, MemoryError) as error:
             self.warn(parts, str(error) or "nested too deeply")
         return None
@@ -166,6 +170,15 @@ class SourceFiles:
         if not os.path.isfile(path):  # a pipe would never end
             return False
         return not os.path.islink(path) or Path(path).resolve().is_relative_to(self._real_root)
+
+
+def _parse(text: str) -> ast.Module:
+    try:
+        return ast.parse(text)
+    except SyntaxError:  # it may be written for a newer Python than ours
+        return ast.parse(
+            _TYPE_ALIAS.sub(r"\1\2 =", _TYPE_PARAMETERS.sub(lambda m: m[1] + "\\\n" * m[0].count("\n"), text))
+        )
 
 
 def _shared_start(first: Parts, second: Parts) -> int:

@@ -8,6 +8,7 @@ from coverage_plan.needs import read_reason
 from coverage_plan.needs.model import Guard
 from coverage_plan.source.messages import messages
 from coverage_plan.source.symbolic.conditions import (
+    Among,
     Condition,
     Fact,
     Joined,
@@ -72,8 +73,9 @@ def _is_opt_out(requirement: Requirement) -> bool:
 
 
 def _is_safety_net(guard: Guard, stop: Stop) -> bool:
-    """An unreadable `except` around the whole suite says nothing about this test."""
-    return stop.is_suite_wide and guard.requirement == UNKNOWN and as_usual(stop.condition) is False
+    """An unreadable `except` or an off switch around the whole suite says nothing about this test."""
+    is_mishap = guard.requirement == UNKNOWN and as_usual(stop.condition) is False
+    return stop.is_suite_wide and (is_mishap or _is_opt_out(guard.requirement))
 
 
 def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
@@ -86,7 +88,7 @@ def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
         is_plain = all(isinstance(leaf, Unread) for leaf in leaves(passes))
         yield _by_reason(guard, certain=is_plain and not (stop.saw_parameters or stop.is_nested))
         return
-    usually = _without_foreign_doubts(usually)
+    usually = _without_foreign_doubts(_without_overrides(usually))
     read = [requirement_of(part) for part in conjuncts(usually) if not has_unread(part)]
     unread = both(*(part for part in conjuncts(usually) if has_unread(part)))
     if unread is True:
@@ -104,6 +106,13 @@ def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
         yield replace(rest, certain=False, requirement=rest.requirement if is_explained else UNKNOWN)
 
 
+def _without_overrides(passes: Condition) -> Condition:
+    """Leave out variables that only override what is detected: forcing a guard open does not make a test work."""
+    unset = _with_family_off(passes, "setting.")
+    adds_a_need = any(isinstance(leaf, Among | Fact) for leaf in leaves(unset))
+    return unset if adds_a_need else passes
+
+
 def _without_foreign_doubts(passes: Condition) -> Condition:
     """Leave out what is unread only about other makers' accelerators, such as which ROCm card it is."""
     on_nvidia = _with_family_off(passes, "accelerator.")
@@ -113,7 +122,9 @@ def _without_foreign_doubts(passes: Condition) -> Condition:
 
 def _with_family_off(condition: Condition, family: str) -> Condition:
     def off(leaf: Leaf) -> Condition:
-        if isinstance(leaf, Fact) and all(name.startswith(family) for name in names_in(leaf.requirement)):
+        if isinstance(leaf, Fact) and all(
+            name.startswith(family) and name not in _SET_BY_CI for name in names_in(leaf.requirement)
+        ):
             return not leaf.holds
         return leaf
 
@@ -146,12 +157,19 @@ def _is_borne_out(requirement: Requirement, condition: str) -> bool:
 
 def _partly_read(guard: Guard, passes: Condition, stop: Stop) -> Guard:
     """For a condition of which every clause has something unread."""
-    enough = rewritten(passes, lambda leaf: not isinstance(leaf, Unread) and leaf)
+    enough = rewritten(passes, lambda leaf: _is_worth_doing(leaf) and leaf)
     by_reason = _by_reason(guard, certain=not (stop.saw_parameters or stop.is_nested))
     if isinstance(enough, bool):
         return by_reason
     ways = [requirement_of(enough), by_reason.requirement]
     return replace(by_reason, requirement=any_of(way for way in ways if way != UNKNOWN), certain=False)
+
+
+def _is_worth_doing(leaf: Leaf) -> bool:
+    """Taking away the GPU or a package may get past a guard, but is no way to run its test."""
+    if isinstance(leaf, Fact):
+        return leaf.holds or not (isinstance(leaf.requirement, Flag) and leaf.requirement.name.startswith("software."))
+    return isinstance(leaf, Among) and leaf != Among("gpu_count", frozenset([0]))
 
 
 def _left_to_reason(passes: Condition, guard: Guard) -> list[Requirement]:

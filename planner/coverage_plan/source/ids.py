@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from coverage_plan.source.files import Parts
 
 _UNITTEST = re.compile(r"(\w+) \(([\w.]+)\)")
-_PATH = re.compile(r"(.*?)\.py(?:::(.*)|:\d+)?", re.DOTALL)
+_PATH = re.compile(r"(.*?)\.py(?:::(.*)|:(\d{1,9}))?", re.DOTALL)
 
 
 def split_parameters(test_id: str) -> tuple[str, str | None, bool]:
@@ -19,14 +19,17 @@ def split_parameters(test_id: str) -> tuple[str, str | None, bool]:
 
 
 def readings(head: str) -> Iterator[tuple[Parts, tuple[str, ...]]]:
-    """Each (module, names) that an id without parameters could mean, longest module first."""
+    """Each (module, names) that an id without parameters could mean, longest module first.
+
+    For `file.py:12`, from pytest's folded summary, the one name is the line's number.
+    """
     head = re.sub(r"@[\w.-]+$", "", head.strip()).replace("\\", "/")
     if match := _UNITTEST.match(head):
         head = match[2] if match[2].endswith("." + match[1]) else f"{match[2]}.{match[1]}"
     if match := _PATH.fullmatch(head):
         module = tuple(part for part in match[1].split("/") if part not in ("", ".", ".."))
         if module:
-            yield module, _words(match[2] or "")
+            yield module, (match[3],) if match[3] else _words(match[2] or "")
     words = _words(head)
     for cut in range(len(words), 0, -1):
         yield words[:cut], words[cut:]

@@ -73,8 +73,13 @@ class Decorations:
                 scope = owner if isinstance(owner, Frame) else self._interpreter.class_body(owner)
                 with self._interpreter.new_run():
                     value = self._interpreter.force(scope.variables.get("pytestmark", ()))
-                    decoration.marks += marks_in(value, Call((), {}, scope, ast.Name("pytestmark", ast.Load())))
+                    decoration.marks += marks_in(value, Call((), {}, scope, self._pytestmark(scope)))
         return self._known[owner]
+
+    def _pytestmark(self, scope: Frame) -> ast.Name:
+        """A node for the evidence to point at."""
+        before = self._interpreter.files.text(scope.file).partition("pytestmark =")[0]
+        return ast.Name("pytestmark", ast.Load(), lineno=before.count("\n") + 1)
 
     def _apply(self, node: ast.expr, frame: Frame, into: Decoration) -> None:
         interpreter = self._interpreter

@@ -47,6 +47,11 @@ class Surroundings:
     indirect: frozenset[str]
 
 
+def _from_hook(stops: Sequence[Stop], asked_name: bool) -> list[Stop]:
+    # A hook that picks tests by name would put a doubt on all of them.
+    return [replace(stop, is_suite_wide=True) for stop in stops if not (asked_name and has_unread(stop.condition))]
+
+
 class Rehearsal:
     def __init__(
         self, interpreter: Interpreter, test: Surroundings, values: dict[str, Value], case_marks: Marks
@@ -85,12 +90,10 @@ class Rehearsal:
         run, written = self._interpreter.run, len(self._marks)
         asked_name = self._hook("pytest_collection_modifyitems")
         run.stops += self._test.own.stops + self._test.around.stops
-        self._marks[written:] = [entry for entry in self._marks[written:] if not (asked_name and has_unread(entry[0]))]
-        marked, first = list(stops_of(self._marks, self._interpreter)), len(run.stops)
-        # A hook that picks tests by name would put a doubt on all of them.
-        if self._hook("pytest_runtest_setup"):
-            run.stops[first:] = [stop for stop in run.stops[first:] if not has_unread(stop.condition)]
-        run.stops[first:first] = marked
+        added, first = list(stops_of(self._marks[written:], self._interpreter)), len(run.stops)
+        asked_again = self._hook("pytest_runtest_setup")
+        hooked = [*_from_hook(added, asked_name), *_from_hook(run.stops[first:], asked_again)]
+        run.stops[first:] = [*stops_of(self._marks[:written], self._interpreter), *hooked]
 
     def _hook(self, name: str) -> bool:
         """Follow a hook in each conftest file, and say whether it asked which test this is."""

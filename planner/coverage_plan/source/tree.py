@@ -6,7 +6,7 @@ from pathlib import Path
 
 from coverage_plan.needs.model import Guard
 from coverage_plan.source.cases import Cases
-from coverage_plan.source.definitions import Target, definition, find
+from coverage_plan.source.definitions import Target, definition, find, first_line
 from coverage_plan.source.files import SourceFiles
 from coverage_plan.source.fixtures import Fixtures
 from coverage_plan.source.ids import split_parameters
@@ -46,8 +46,7 @@ class SourceTree:
         found = target.function or (target.classes[-1] if target.classes else None)
         if found is None:
             return Location(self._files.path(target.module.file), (), 1, 1)
-        lines = [node.lineno for node in (found.node, *getattr(found.node, "decorator_list", ()))]
-        return Location(self._files.path(found.scope.file), found.qualname, lines[0], min(lines))
+        return Location(self._files.path(found.scope.file), found.qualname, found.node.lineno, first_line(found))
 
     def guards(self, test_id: str) -> tuple[Guard, ...] | None:
         """The conditions under which it skips, in the order that they would fire. None if it is not found."""

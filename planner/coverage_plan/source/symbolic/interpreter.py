@@ -4,12 +4,12 @@ import ast
 import re
 from collections.abc import Callable
 
-from coverage_plan.source.files import module_parts
+from coverage_plan.source.files import SourceFiles, module_parts
 from coverage_plan.source.symbolic.conditions import Formula, Unread, negate
 from coverage_plan.source.symbolic.expressions import branch
 from coverage_plan.source.symbolic.library import is_instance, library_function
 from coverage_plan.source.symbolic.meanings import meaning
-from coverage_plan.source.symbolic.names import MISSING
+from coverage_plan.source.symbolic.names import MISSING, TooLongError
 from coverage_plan.source.symbolic.operators import Plain, choose, items_of, lift
 from coverage_plan.source.symbolic.skipping import as_mark, framework_function
 from coverage_plan.source.symbolic.statements import Statements
@@ -34,11 +34,16 @@ from coverage_plan.source.symbolic.values import (
 )
 
 _MAX_DEPTH = 14
+_PRODUCT_STEPS = 2500
 # Calls whose meaning lies in a constant argument.
 _ASKS_BY_ARGUMENT = re.compile(r"(?i)(attribute|devices)$")
 
 
 class Interpreter(Statements):
+    def __init__(self, files: SourceFiles) -> None:
+        super().__init__(files)
+        self._too_long: set[ast.AST] = set()
+
     def call(self, callee: Value, call: Call) -> Value:
         self.step()
         if isinstance(callee, Choice):
@@ -124,11 +129,32 @@ class Interpreter(Statements):
             return Symbol(path + "()")
         if isinstance(callee, Class):
             return self._instantiate(callee, call, path)
-        result = self.force(self.enter(callee, self._bind_arguments(callee, call), call))
+        enters_product = self.files.supports_tests(call.frame.file) and not self.files.supports_tests(callee.scope.file)
+        result = self._glance(callee, call) if enters_product else self._result(callee, call)
         result = self.or_guess(result, path + "()", call)
         if isinstance(result, Symbol) and not result.path.strip("."):
             return Symbol(path + "()", result.key, result.exists)
         return result
+
+    def _result(self, function: Function, call: Call) -> Value:
+        return self.force(self.enter(function, self._bind_arguments(function, call), call))
+
+    def _glance(self, function: Function, call: Call) -> Value:
+        """Follow the code under test only briefly: a check is short, and anything long is the work itself."""
+        run = self.run
+        if function.node in self._too_long:
+            return Symbol()
+        held_back = max(run.steps_left - _PRODUCT_STEPS, 0)
+        run.steps_left -= held_back
+        try:
+            return self._result(function, call)
+        except TooLongError:
+            if not held_back:
+                raise
+            self._too_long.add(function.node)
+            return Symbol()
+        finally:
+            run.steps_left += held_back
 
     def _bind_arguments(self, function: Function, call: Call) -> dict[str, Value]:
         declared = function.node.args

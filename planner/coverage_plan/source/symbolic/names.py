@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from typing import TypeGuard
 
 from coverage_plan.source.files import Parts, SourceFiles, module_parts
 from coverage_plan.source.symbolic.conditions import Condition, Formula, Unread, leaves
@@ -18,12 +19,14 @@ from coverage_plan.source.symbolic.values import (
     Frame,
     Function,
     Instance,
+    Items,
     Lazy,
     Mark,
     Module,
     Parameter,
     Stop,
     Symbol,
+    Table,
     Value,
     alternatives,
     has_decorator,
@@ -91,12 +94,19 @@ class Names(ABC):
             name = ".".join(module_parts(file))
             self._modules[file] = frame = Frame(file, variables={"__name__": name}) if tree else None
             if tree and frame:
-                with self.new_run() as run:
-                    self.module_stops[file] = run.stops
-                    self.execute(tree.body, frame)
-                if not run.finished:
-                    self.files.warn(file, "too long or too deep to follow")
+                self._load(tree, frame)
         return self._modules[file]
+
+    def _load(self, tree: ast.Module, frame: Frame) -> None:
+        with self.new_run() as run:
+            self.module_stops[frame.file] = run.stops
+            for statement in tree.body:
+                run.steps_left = _STEPS
+                try:
+                    self.execute([statement], frame)
+                except (TooLongError, RecursionError):  # the rest of the file is still of use
+                    frame.exits.clear()
+                    frame.variables.update((n.id, Symbol()) for n in ast.walk(statement) if _is_changed(n, frame))
 
     def force(self, value: Value) -> Value:
         if isinstance(value, Lazy):
@@ -252,6 +262,13 @@ class Names(ABC):
             found = pattern.findall(self.files.text(file))
             self._reassigned[file, pattern] = {each.strip() for names in found for each in names.split(",")}
         return name in self._reassigned[file, pattern]
+
+
+def _is_changed(node: ast.AST, frame: Frame) -> TypeGuard[ast.Name]:
+    """Whether a statement that was left half done may have changed this name."""
+    return isinstance(node, ast.Name) and (
+        isinstance(node.ctx, ast.Store) or isinstance(frame.variables.get(node.id), Items | Table)
+    )
 
 
 def _is_unread(alternative: tuple[Condition, Value]) -> bool:

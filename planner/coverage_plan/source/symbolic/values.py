@@ -173,7 +173,7 @@ class Stop:
     where: str
     text: str
     saw_parameters: bool = False  # the case's parameters had been read by then
-    is_suite_wide: bool = False  # in an autouse fixture of a conftest file
+    is_suite_wide: bool = False  # in a hook or an autouse fixture of a conftest file
     is_nested: bool = False  # under several conditions, of which its reason may tell only the last
     is_worked_out: bool = False  # it is written with a condition, even if that came out as always true
 
