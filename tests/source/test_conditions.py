@@ -165,3 +165,19 @@ def test_a_variable_that_overrides_detection_is_left_out(tmp_path):
 
 def test_removing_the_gpu_is_not_offered_as_a_way_past_an_unread_check(tmp_path):
     assert read(tmp_path, "torch.cuda.is_available() and torch.mystery()") == ["unknown"]
+
+
+def test_a_condition_from_many_branches_is_given_in_short(tmp_path):
+    text = """
+    device = "cuda" if torch.cuda.is_available() else "xpu" if torch.xpu.is_available() else "cpu"
+    if sys.version_info >= (3, 12):
+        device = "mps" if torch.backends.mps.is_available() else device
+    @pytest.mark.skipif(device == "cpu", reason="no")
+    def test_it(): pass
+    """
+    (found,) = needs_in(tmp_path, text)
+    assert sorted(found.split(" or ")) == [
+        "(python >= 3.12 and accelerator.apple)",
+        "accelerator.xpu",
+        "gpu_count >= 1",
+    ]

@@ -23,6 +23,7 @@ from coverage_plan.source.symbolic.conditions import (
     negate,
     requirement_of,
     rewritten,
+    shortest,
 )
 from coverage_plan.source.symbolic.values import HOLE, Stop
 from gpu_probe.language import (
@@ -89,7 +90,8 @@ def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
         yield _by_reason(guard, certain=is_plain and not (stop.saw_parameters or stop.is_nested))
         return
     usually = _without_foreign_doubts(_without_overrides(usually))
-    read = [requirement_of(part) for part in conjuncts(usually) if not has_unread(part)]
+    understood = both(*(part for part in conjuncts(usually) if not has_unread(part)))
+    read = [] if isinstance(understood, bool) else [requirement_of(shortest(understood))]
     unread = both(*(part for part in conjuncts(usually) if has_unread(part)))
     if unread is True:
         yield replace(guard, requirement=all_of([*read, *_left_to_reason(passes, guard)]))

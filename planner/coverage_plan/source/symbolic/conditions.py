@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from coverage_plan.source.symbolic.scales import SCALES, requirement_among
 from gpu_probe import language
@@ -125,6 +125,39 @@ def is_possible(condition: Condition, known: Condition = True, depth: int = 0) -
     leaf = next(leaves(condition))
     cases = (both(known, leaf), both(known, negate(leaf)))
     return any(case is not False and is_possible(assuming(condition, case), case, depth + 1) for case in cases)
+
+
+@lru_cache(maxsize=1024)
+def shortest(formula: Formula) -> Formula:
+    """The same condition as a short list of ways to meet it, if merging branches has left it long-winded."""
+    if (
+        not isinstance(formula, Joined)
+        or formula.size <= len(formula.questions)
+        or len(formula.questions) > _MAX_SPLITS
+    ):
+        return formula
+    ways: list[Condition] = []
+    for way in _ways(formula, True):
+        if not is_possible(both(way, negate(either(*ways)))):
+            continue
+        parts = list(conjuncts(way))
+        for part in parts.copy():
+            if not is_possible(formula.opposite, both(*(other for other in parts if other != part))):
+                parts.remove(part)
+        ways.append(both(*parts))
+    found = either(*ways)
+    return formula if isinstance(found, bool) or (isinstance(found, Joined) and found.size >= formula.size) else found
+
+
+def _ways(condition: Condition, known: Condition) -> Iterator[Condition]:
+    if known is False or condition is False:
+        return
+    if condition is True:
+        yield known
+        return
+    leaf = next(leaves(condition))
+    for case in (both(known, leaf), both(known, negate(leaf))):
+        yield from _ways(assuming(condition, case), case)
 
 
 def condition_of(requirement: Requirement) -> Condition:

@@ -42,6 +42,7 @@ _ASKS_BY_ARGUMENT = re.compile(r"(?i)(attribute|devices)$")
 class Interpreter(Statements):
     def __init__(self, files: SourceFiles) -> None:
         super().__init__(files)
+        self._answers: dict[tuple[Function, str, str], Value] = {}
         self._too_long: set[ast.AST] = set()
 
     def call(self, callee: Value, call: Call) -> Value:
@@ -130,7 +131,7 @@ class Interpreter(Statements):
         if isinstance(callee, Class):
             return self._instantiate(callee, call, path)
         enters_product = self.files.supports_tests(call.frame.file) and not self.files.supports_tests(callee.scope.file)
-        result = self._glance(callee, call) if enters_product else self._result(callee, call)
+        result = self._probe(callee, call) if enters_product else self._result(callee, call)
         result = self.or_guess(result, path + "()", call)
         if isinstance(result, Symbol) and not result.path.strip("."):
             return Symbol(path + "()", result.key, result.exists)
@@ -138,6 +139,16 @@ class Interpreter(Statements):
 
     def _result(self, function: Function, call: Call) -> Value:
         return self.force(self.enter(function, self._bind_arguments(function, call), call))
+
+    def _probe(self, function: Function, call: Call) -> Value:
+        """The code under test gives every test the same answer to the same plain arguments."""
+        is_plain = all(isinstance(each, Plain) for each in (*call.args, *call.keywords.values())) and call.whole
+        if not is_plain or isinstance(function.receiver, Instance) or self.run.imports is not None:
+            return self._glance(function, call)
+        key = (function, repr(call.args), repr(call.keywords))
+        if key not in self._answers:
+            self._answers[key] = self._glance(function, call)
+        return self._answers[key]
 
     def _glance(self, function: Function, call: Call) -> Value:
         """Follow the code under test only briefly: a check is short, and anything long is the work itself."""

@@ -4,7 +4,7 @@ import ast
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeGuard
 
@@ -32,6 +32,7 @@ from coverage_plan.source.symbolic.values import (
     has_decorator,
     named,
 )
+from gpu_probe.inputs import printable
 
 MISSING = object()
 _STEPS = 60_000
@@ -77,9 +78,13 @@ class Names(ABC):
         """A run with its own allowance of steps. It ends early, unfinished, if the source is too long or deep."""
         outer, self.run = self.run, Run()
         try:
-            with suppress(TooLongError, RecursionError):
-                yield self.run
-                self.run.finished = True
+            yield self.run
+            self.run.finished = True
+        except (TooLongError, RecursionError):
+            pass
+        except Exception as error:  # source can hold anything, and one odd guard must not cost the whole plan
+            warning = printable(f"{self.files.root}: a guard could not be followed, and counts as unknown: {error!r}")
+            self.files.warnings.extend({warning} - set(self.files.warnings))
         finally:
             self.run = outer
 

@@ -20,6 +20,7 @@ trusted:
   - {match: '(os|multiprocessing|psutil)\.cpu_count\(\)', gives: cpu_count}
   - {match: 'virtual_memory\(\)\.(total|available)', gives: host_memory}
   - {match: 'os\.getenv\(\)|os\.environ\.get\(\)', gives: environment}
+  - {match: 'config\.ENABLE_CUDASIM', means: setting.numba_enable_cudasim}
   - {match: 'config\.(getoption|getvalue)\(\)', gives: option}
 
   # Packages and programs
@@ -35,7 +36,7 @@ trusted:
     gives: gpu_count
   - match: 'cuda\.(gpus|list_devices\(\))|get_all_devices\(\)|get_cuda_devices\(\)|list_physical_devices\(\)\.gpu|jax\.(local_)?devices\(\)\.(gpu|cuda)'
     gives: gpus
-  - {match: 'cuda\.is_available\(\)|accelerator(\(\))?\.is_available\(\)|cudnn\.is_available\(\)|test\.is_gpu_available\(\)|current_platform\.is_cuda(_alike)?\(\)', means: gpu_count >= 1}
+  - {match: 'cuda\.is_available\(\)|accelerator(\(\))?\.is_available\(\)|cudnn\.is_available\(\)|(wp|warp)\.is_cuda_available\(\)|test\.is_gpu_available\(\)|current_platform\.is_cuda(_alike)?\(\)', means: gpu_count >= 1}
 
   # Which GPU
   - {match: 'get_(device_|compute_|device_compute_)capability\(\)|get_cuda_compute_capability\(\)|GetCudaComputeCapability\(\)|compute_capability', gives: capability}
