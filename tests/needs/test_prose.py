@@ -25,6 +25,8 @@ def reading(reason):
     ring test needs 8xH200 => gpu_count >= 8 and gpu_model == H200
     GPU count 2 is less than 6 => gpu_count >= 6
     too few GPUs for a ring: 6 required, 2 available => gpu_count >= 6
+    the ring test needs GPU 3 => gpu_count >= 4
+    world size 6 is greater than the GPU count 2 => gpu_count >= 6
     only one GPU is present => gpu_count >= 2
     ring test needs 3 nodes => node_count >= 3
     ring test needs at least 12 CPU cores => cpu_count >= 12
@@ -54,6 +56,8 @@ def test_counts(reason, requirement):
     blur skipped on pre-Turing cards => cc >= 7.5
     blur skipped on non-Hopper cards => cc == 9.0
     blur is not supported on SM120 hardware => cc != 12.0
+    the blur does not fit on a T4 => gpu_model != T4
+    this test is for pre-Ampere cards => cc < 8.0
     blur hangs on Blackwell => cc < 10.0
     arch < 89 => cc >= 8.9
     capability 7.0 is lower than the required 8.0 => cc >= 8.0
@@ -103,6 +107,10 @@ def test_software_and_settings(reason, requirement):
     the copy needs NVLink => nvlink
     the copy needs two GPUs with peer access => p2p
     the copy needs four Hopper GPUs with NVSwitch => gpu_count >= 4 and cc >= 9.0 and nvswitch
+    the fallback needs a card that doesn't support multicast => not multicast
+    this device supports multicast, so there is nothing to fall back from => not multicast
+    the copy needs NVLink (set ANY_LINK=1 to override) => nvlink
+    root ignores the lock => not root
     this card does not support MIG => mig
     MIG is not enabled here => mig_enabled
     MIG is enabled => not mig_enabled
@@ -171,6 +179,7 @@ def test_platforms_and_other_makers(reason, requirement):
     the root module was not found => software.root
     cannot open the device file => setting.device_file
     Requires: nothing in particular => unknown
+    the scan fails on some GPUs => unknown
     zzz => unknown
 """)
 def test_hardware_words_that_ask_for_no_hardware(reason, requirement):

@@ -69,7 +69,7 @@ def test_weights(tmp_path):
     assert unmatched.endswith("rules.yml: line 11: *::test_gone")
 
 
-@pytest.mark.parametrize("text", ["", "# none yet\n", "rules:\n", "format: coverage-rules/1\n"])
+@pytest.mark.parametrize("text", ["rules: []", "rules:\n", "format: coverage-rules/1\n"])
 def test_a_file_may_hold_no_rules(tmp_path, text):
     assert load(tmp_path, text) == Rules()
 
@@ -84,6 +84,7 @@ def test_a_file_may_hold_no_rules(tmp_path, text):
         ("weights:\n- {test: x, weight: -1}", "line 2.*zero or more"),
         ("weights:\n- {test: x, weight: nan}", "line 2.*zero or more"),
         ("format: coverage-rules/2", "this version reads"),
+        ("", "it is empty"),
         ("rules: [", "not valid YAML"),
     ],
 )

@@ -90,7 +90,9 @@ def load_rules(path: str) -> Rules:
     if isinstance(document.data, list):
         entries = document.convert(document.data, list[_RuleEntry])
         return Rules(tuple(_rule(entry, document, (index,)) for index, entry in enumerate(entries)))
-    file = document.convert({} if document.data is None else document.data, _RulesFile)
+    if document.data is None:
+        raise document.error("it is empty; write 'rules: []' if there are none")
+    file = document.convert(document.data, _RulesFile)
     if file.format != FORMAT:
         raise document.error(f"the format is {file.format!r}, and this version reads {FORMAT!r}", ("format",))
     return Rules(

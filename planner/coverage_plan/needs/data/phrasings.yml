@@ -38,7 +38,7 @@ comparisons:
 # After one.
 suffixes:
   ">=": >-
-    +, plus, onward, onwards, (or|and) (newer|later|higher|above|greater|more|up|beyond|better|larger|onward|onwards|after),
+    +, onward, onwards, (or|and) (newer|later|higher|above|greater|more|up|beyond|better|larger|onward|onwards|after),
     or more recent
   "<=": (or|and) (older|earlier|lower|below|less|fewer|before|prior)
   family: family, series, class, generation
@@ -67,7 +67,7 @@ cues:
     (can not|could not|unable to|failed to|failure to|fail to) (import|find|load|locate|detect|initialize|init|open|create|access|
     reach|connect to|get|download|query|enable), not (built|compiled|configured|installed|linked) (with|against),
     (built|compiled) without, not (running|run|launched) (as|under|in|inside), not running (on|with), not using
-  without: without, in absence of
+  without: without, in absence of, that not (support|have), that lacks
   has_no: (has|have) no
   too_few: >-
     not enough, insufficient, too few, not sufficient, not have (enough|sufficient), too little, too (old|new|low),
@@ -82,7 +82,7 @@ cues:
   missing: missing  # either side
   disabled: disabled, turned off, switched off, off
   # What stands before is there on this runner, and that is the trouble.
-  present: available, installed, enabled, present, detected, found, specified, active, in use, used, turned on, switched on
+  present: available, installed, enabled, present, detected, found, listed, specified, active, in use, used, turned on, switched on
   set: set, export, pass, define, enable
   # The subject turns down what follows.
   rejects: >-
@@ -111,16 +111,16 @@ cues:
     investigate, investigation, investigating, pending, refactor, refactoring, rewrite, rework, update, updated, updating, pr,
     manually, manual, always skip, work in progress, revisit, blocked, waiting, debugging, placeholder, redundant, duplicate,
     covered (by|in|elsewhere), already (tested|covered), tested (elsewhere|separately|by|in corresponding), similar to, same as, superseded
-  skips: skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
+  skips: override, skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
   uses: uses, checks, run on, use, using, exercises, covers, testing
 
 # Words that shape a sentence.
 grammar:
   stop: >-
-    ., ;, !, ?, -, --, because, but, so, due to, therefore, hence, however, which, whereas, since, although, though, otherwise, see, ->, as
+    ., ;, !, ?, -, --, because, but, so, due to, therefore, hence, however, which, whereas, since, although, i.e, e.g, though, otherwise, see, ->, as
   colon: ":"
   comma: ","
-  and: and, &, &&, as well as
+  and: and, plus, &, &&, as well as
   or: or, /, |, ||, nor, and/or
   with: with, having, that (supports|support|has|have), supporting
   not: not, non, except (for|on|), excluding, other than, neither
@@ -150,7 +150,7 @@ grammar:
     permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
   # These say nothing of what is named.
   idle: >-
-    now, compiling, building, linking, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
+    now, similar, compiling, building, linking, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
     physical, visible, usable, free, working, functional, proper, native, full, total, local, each, per,
     can, could, may, execution, sample, example, note, warning, least, other,

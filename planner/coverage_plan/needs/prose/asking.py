@@ -69,8 +69,9 @@ def must(sides: Sides) -> Finding | None:
 def sets(sides: Sides) -> Finding | None:
     """Set Y=1 to run this; Y is set."""
     scope = sides.right.past("idle", "setting", "colon")
-    is_set = present(sides) if sides.verb.text.lower() == "set" else None
-    return needs(sides._replace(right=scope.until("and", "comma"))) if scope.starts("variable") else is_set
+    if scope.starts("variable"):  # unless it is only a way round the guard: "set Y=1 to override"
+        return None if scope.after_last("to").starts("skips") else needs(sides._replace(right=scope.until("comma")))
+    return present(sides) if sides.verb.text.lower() == "set" else None
 
 
 def only(sides: Sides) -> Finding | None:
@@ -81,11 +82,7 @@ def only(sides: Sides) -> Finding | None:
     scope = rest.until("for", "to", "if", "supports", "supported").without("format")
     if not scope.facts() and not scope.has(*NAMES):
         return unstated(scope) or FAULT
-    if not scope.facts(*PLACES) and (
-        scope.has("parameter") or _is_support(sides.right) or (scope.facts() and scope.starts("word", "number"))
-    ):
-        return FAULT
-    if not scope.facts() and scope.has("word") and not scope.has("package", "software", "variable"):
+    if not scope.facts(*PLACES) and (_is_support(sides.right) or _is_a_case(scope, rest)):
         return FAULT
     if not scope.facts():
         scope = Span(Token("or", "or") if item.kind == "and" else item for item in scope.until(*_STATES))
@@ -135,6 +132,14 @@ def _before_only(sides: Sides) -> Span:
         return things
     heading = sides.left.until("word", "parameter", *PREPOSITIONS)  # "SM100 forward pass only"
     return heading if heading.facts(*PLACES) and not sides.right.past("idle") else Span(())
+
+
+def _is_a_case(scope: Span, rest: Span) -> bool:
+    """Whether "only" picks some of the test's own cases: "only for 16-bit TMA", "only for FP8 weights"."""
+    if scope.facts():
+        return scope.has("parameter") or scope.starts("word", "number")
+    is_unnamed = scope.has("word") and not scope.has("package", "software", "variable")
+    return is_unnamed or scope.has("parameter") or rest.has("format")
 
 
 def _is_support(right: Span) -> bool:

@@ -49,7 +49,8 @@ def _unless_other_device(before: Item, item: Item, after: Item) -> Item:
     """A bare "device" is a GPU, but not in "capture device" or "device file"."""
     if item.kind == "gpu" and before.kind == "word" and item.text.lower().startswith("device"):
         return Token("unit", item.text)
-    describes = before.kind != "not" and after.kind in ("word", "setting", "software", "parameter", "unit")
+    is_subject = before.kind == "not" or (after.kind == "word" and after.text.endswith("s"))  # "root ignores it"
+    describes = not is_subject and after.kind in ("word", "setting", "software", "parameter", "unit")
     return Token("word", item.text) if describes and item.text.lower() in listed("things", "also_plain") else item
 
 

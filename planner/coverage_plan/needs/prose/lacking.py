@@ -112,7 +112,7 @@ def is_not(sides: Sides) -> Finding | None:
         return _missing_entry(sides.subject, sides.right)
     if scope.starts(*PLACES, "feature") and not sides.left.has("uses"):
         return stated(wanted(scope, only=True, names=False))
-    return None if sides.whole.has("defect", "skips") else fails(sides)
+    return None if sides.whole.has("defect", "skips") else fails(sides._replace(verb=Token("defect", "")))
 
 
 def _missing_entry(scope: Span, rest: Span) -> Finding | None:

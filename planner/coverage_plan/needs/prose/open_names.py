@@ -1,6 +1,6 @@
 """Taking unknown words for the name of a package or a setting."""
 
-from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact, plain_fact
+from coverage_plan.needs.prose.facts import NO_GPU, Fact, plain_fact
 from coverage_plan.needs.prose.spans import Span
 from gpu_probe.language import Flag, open_name
 
@@ -17,7 +17,7 @@ def open_fact(run: Span) -> Fact | None:
         is_switch = not run.has("comparison") or variable.startswith("--") or run.has("word", "software")
         is_switch = is_switch or any(item.text.lower() in _SWITCHES for item in run)
         return _named("setting", [variable.rstrip("/").rpartition("/")[2]]) if is_switch else None
-    if run.has("comparison", "constraint", "memory", "unit"):
+    if run.has("comparison", "constraint", "memory", "unit") or any(item.value == "driver" for item in run):
         return None
     if run.keeping("setting", "software", "parameter").ends("setting"):
         return _named("setting", [item.text for item in run.keeping("word", "package", "setting")])
@@ -35,10 +35,10 @@ def open_fact(run: Span) -> Fact | None:
 
 
 def is_software(run: Span) -> bool:
-    """Whether the hardware words only describe a piece of software: "the CUDA foo extension", "NCCL multicast"."""
+    """Whether the hardware words only describe a piece of software: "a CPU FFT library", "NCCL multicast"."""
     if run.past("idle").starts("package"):
         return all(fact.kind in ("feature", "format") for fact in run.facts())
-    is_generic = all(fact.wanted in (GPU, NO_GPU) and not fact.name for fact in run.facts())
+    is_generic = all(fact.wanted == NO_GPU for fact in run.facts())
     return run.ends("software") and run.has("word") and is_generic
 
 

@@ -27,6 +27,7 @@ _FORMS: dict[str, Callable[[Sides], Finding | None]] = {
     "not": lacking.is_not,
     "set": asking.sets,
     "present": ruling_out.present,
+    "supports": ruling_out.supports,
     "attempt": lacking.could_not,
     "defect": ruling_out.fails,
     "uses": asking.sets,

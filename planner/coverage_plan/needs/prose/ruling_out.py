@@ -41,7 +41,9 @@ def unsupported(sides: Sides) -> Finding | None:
     if sides.subject.ends("here", "host", "gpu") and sides.right.has("feature"):  # "this GPU cannot lock clocks"
         return rejects(sides)
     subject = sides.subject or sides.right.until("to", *PREPOSITIONS)
-    on_runner = is_about_device(sides.right) or sides.right.has("measure") or sides.right.past("on").is_just("number")
+    on_runner = (
+        is_about_device(sides.right) or sides.right.has("measure", "unit") or sides.right.past("on").is_just("number")
+    )
     by_software = bool(sides.left) and sides.right.has(*PREPOSITIONS) and not on_runner
     is_bare = on_runner or not subject.has("word", "parameter", "package", "software")
     if not by_software and (features := subject.facts("feature", "format") if is_bare else subject.facts("feature")):
@@ -95,10 +97,16 @@ def present(sides: Sides) -> Finding | None:
     is_package = sides.verb.text in ("installed", "available") and scope.is_just("word")
     if not (scope.facts() or scope.has("variable", "package") or is_condition or is_package):
         return None
-    if sides.right.has("defect", "word") or (sides.left.has("defect") and not is_condition):
+    if scope.has("and") or sides.right.has("defect", "word") or (sides.left.has("defect") and not is_condition):
         return None
     requirement = wanted(scope, only=True)
     return weighed(Weight.STATED, negate(requirement), scope) if requirement else None
+
+
+def supports(sides: Sides) -> Finding | None:
+    """This device supports Y, and so the test was skipped."""
+    features = wanted(sides.right.facts("feature", "format")) if sides.subject.ends("here", "host", "gpu") else None
+    return stated(negate(features)) if features else None
 
 
 def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
