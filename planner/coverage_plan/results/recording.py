@@ -10,6 +10,7 @@ from coverage_plan.results.model import Mark, Scope
 from gpu_probe.inputs import InputError
 
 _COLOURS = re.compile(r"(?:\x1b|#x1B|\\x1b|\ufffd)\[[0-9;]*[mK]")
+_LABEL = re.compile(r"\ASkipped:(?:\s+|\Z)")
 _MANY_ERRORS = 10
 _NO_REASON = {"Skipped", "<Skipped instance>"}  # what pytest writes when a test gives none
 
@@ -47,7 +48,8 @@ def encodable(text: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def reason(text: str, cut: bool = False) -> Reason:
     """A reason without colours or pytest's label. Equal texts share one value, which keeps big jobs small."""
-    text = _COLOURS.sub("", encodable(text)).replace("\xa0", " ").replace("\0", "").strip().removeprefix("Skipped: ")
+    text = _COLOURS.sub("", encodable(text)).replace("\xa0", " ").replace("\0", "").strip()
+    text = _LABEL.sub("", text)
     return Reason("" if text in _NO_REASON else text, cut)
 
 

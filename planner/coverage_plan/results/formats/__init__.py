@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from coverage_plan.results.formats.ctest_log import CtestLog
 from coverage_plan.results.formats.gtest_log import GtestLog
-from coverage_plan.results.formats.id_list import read_id_list
+from coverage_plan.results.formats.id_list import read_annotated_list, read_id_list
 from coverage_plan.results.formats.json_files import read_json
 from coverage_plan.results.formats.julia_log import JuliaLog
 from coverage_plan.results.formats.junit import read_junit
@@ -24,6 +24,7 @@ READERS: tuple[Callable[[Text], list[Recording] | None], ...] = (
     read_junit,
     read_reportlog,
     read_json,
+    read_annotated_list,
     lambda text: read_log(text, LOG_DIALECTS) if is_log(text, LOG_DIALECTS) else None,
     read_table,
     read_id_list,

@@ -7,7 +7,7 @@ from coverage_plan.results.formats.gtest_log import name_in_ctest, reason_in_out
 from coverage_plan.results.formats.logs import Dialect
 from coverage_plan.results.recording import Recording, reason
 
-_RESULT = re.compile(r" *\d+/\d+ Test +#(\d+): (.+?) \.*(?:   |\*\*\*)(\w.*?) +[\d.]+ sec$")
+_RESULT = re.compile(r" *\d+/\d+ Test +#(\d+): (.+?) \.*(?:   |\*\*\*)(\w.*?)(?: +[\d.]+ sec$| Regex=\[)")
 _OUTPUT = re.compile(r"(\d+): ?(.*)")
 _PREAMBLE = ("Test command:", "Working Directory:", "Test timeout computed", "Environment variables:")
 _TOTALS = re.compile(r"\d+% tests passed|No tests were found")
@@ -17,6 +17,7 @@ _OUTPUT_LINES = 200
 
 class CtestLog(Dialect):
     format = "ctest-log"
+    opening = r"Test project (?:/|[A-Z]:)"
     start = re.compile(rf"Test project \S| +Start +\d+: \S|{_RESULT.pattern}")
 
     def __init__(self, job: Recording) -> None:

@@ -14,12 +14,14 @@ from gpu_probe.language import LanguageError, parse
 Entry = tuple[str, Mapping[str, Any]]  # its place in the file, and its fields
 
 FIELDS = {
-    "test": "test tests testid testname testcase nodeid node name id skippedtest",
-    "reason": "reason reasons skipreason skippedreason skipmessage message why",
+    "test": "test tests testid testname testcase testcasename testcaseid nodeid node name id skippedtest",
+    "reason": "reason reasons skipreason skippedreason skipmessage message why whyskipped reasonforskip"
+    " reasonforskipping reasonskipped",
     "requires": "requires require requirement requirements",
     "outcome": "outcome status result",
     "job": "job jobname",
-    "class": "class classname",
+    "class": "class classname suite testsuite",
+    "file": "file testfile filename path module",
     "scope": "scope",
 }
 _FIELD_NAMED = {alias: field for field, aliases in FIELDS.items() for alias in aliases.split()}
@@ -33,12 +35,13 @@ _OUTCOME_NAMED = {alias: outcome for outcome, aliases in _OUTCOMES.items() for a
 
 
 @lru_cache(maxsize=256)
-def _letters(words: str) -> str:
-    return re.sub("[^a-z0-9]", "", words.lower())
+def letters(words: str) -> str:
+    """Without case, punctuation or a remark in brackets."""
+    return re.sub("[^a-z0-9]", "", words.partition("(")[0].lower())
 
 
 def field_name(heading: str) -> str:
-    return _FIELD_NAMED.get(_letters(heading), heading)
+    return _FIELD_NAMED.get(letters(heading), heading)
 
 
 def record_entries(entries: Iterable[Entry], format_: str) -> list[Recording]:
@@ -63,10 +66,9 @@ def _record(job: Recording, entry: Mapping[str, Any], place: str) -> str:
     test = _text(entry, "test", place).strip()
     if not test:
         raise InputError("it has no `test`", place=place)
-    if holder := _text(entry, "class", place).strip():
-        test = f"{holder}::{test}"
+    test = _qualified(test, entry)
     given = _text(entry, "outcome", place)
-    outcome = _OUTCOME_NAMED.get(_letters(given) or "skipped")
+    outcome = _OUTCOME_NAMED.get(letters(given) or "skipped")
     if outcome is None:
         raise InputError(f"unknown outcome {given[:40]!r}: expected passed, failed, skipped or error", place=place)
     if outcome == "ran":
@@ -78,6 +80,16 @@ def _record(job: Recording, entry: Mapping[str, Any], place: str) -> str:
     elif outcome == "error":
         job.error(test, module=module)
     return outcome
+
+
+def _qualified(test: str, entry: Mapping[str, Any]) -> str:
+    """A bare name after its file and class, so that tests of one name stay apart."""
+    if "::" in test.partition("[")[0] or test.endswith(".py"):
+        return test
+    holder, file = (value.strip() if isinstance(value := entry.get(key), str) else "" for key in ("class", "file"))
+    if "." in holder or "." in test.partition("[")[0]:  # it names its module already
+        file = ""
+    return "::".join(filter(None, (file, holder, test)))
 
 
 def _text(entry: Mapping[str, Any], field: str, place: str) -> str:

@@ -3,11 +3,12 @@
 import re
 
 from coverage_plan.results.formats.logs import Dialect
-from coverage_plan.results.recording import Recording, reason
+from coverage_plan.results.recording import Place, Recording, reason
 
 _LINE = re.compile(r"\[ +(RUN|OK|FAILED|SKIPPED|DISABLED) +\] ([\w/]+\.[^\s,]+)")
 _BEGINS = re.compile(r"\[={10}\] Running \d+ tests? from")
 _ENDS = re.compile(r"\[={10}\] \d+ tests? from .* ran\.(?: \((\d{1,12}) ms total\))?")
+_COUNT = re.compile(r"\[  (PASSED |SKIPPED) \] (\d{1,12}) tests?\.$")
 _SKIPPED_AT = re.compile(r"^.*(?::\d+|\(\d+\)|unknown file): Skipped$\n?", re.MULTILINE)
 _FILTER = re.compile(r"^Note: Google Test filter = ([\w/]+\.[\w/]+)$", re.MULTILINE)
 _OUTPUT_LINES = 200
@@ -37,36 +38,59 @@ def _stem(name: str) -> str:
 
 class GtestLog(Dialect):
     format = "gtest-log"
-    start = re.compile(rf"{_BEGINS.pattern}|\[ RUN      \] [\w/]+\.")
+    opening = _BEGINS.pattern
+    start = re.compile(rf"{_BEGINS.pattern}|{_ENDS.pattern}|\[ RUN      \] [\w/]+\.")
 
     def __init__(self, job: Recording) -> None:
         super().__init__(job)
         self._running = ""
         self._output: list[str] = []
         self._suite_reason = ""
-        self._finished = False
+        self._finished = self._named = self._all_skipped = False
 
     def gives_way(self, line: str) -> bool:
-        # After the totals comes a list of the skipped tests, which is all that --gtest_brief prints.
+        # After the totals come the counts, which are all that --gtest_brief prints of what passed or skipped.
         return bool(_BEGINS.match(line)) or (self._finished and bool(line) and not _is_listing(line))
 
     def feed(self, line: str) -> None:
-        if event := _LINE.search(line):
+        event = _LINE.search(line)
+        if event and (event[1] == "RUN" or self._running in ("", event[2])):  # else the running test printed it
             self._output.append(line[: event.start()])
             self._event(event[1], event[2])
         elif end := _ENDS.match(line):
             self._finished = True
             self.job.add_time(int(end[1] or 0) / 1000)
+        elif (count := _COUNT.match(line)) and not self._named and not self._all_skipped:
+            self._count_unnamed(count[1], int(count[2]))
         elif line.startswith("[----------]"):
+            if "environment tear-down" in line and not self._named:
+                self._environment_skip()
             self._output, self._suite_reason = [], ""
         else:
             self._output = [*self._output[-_OUTPUT_LINES:], line]
+
+    def _environment_skip(self) -> None:
+        """A skip in the global set-up stops every test, yet googletest then counts them all as passed."""
+        output = "\n".join(dict.fromkeys(self._output))  # it prints the message twice
+        if _SKIPPED_AT.search(output):
+            self._all_skipped = True
+            self.job.places.append(Place("the whole test program", "", reason_in_output(output), scope="module"))
+
+    def _count_unnamed(self, word: str, tests: int) -> None:
+        job = self.job
+        job.lists_runs = False
+        if word == "SKIPPED":
+            job.unnamed_skipped += tests
+            job.problems.append(f"skips missing from the plan, as the log only counts them: {tests:,} (--gtest_brief)")
+        else:
+            job.unnamed_ran = (job.unnamed_ran or 0) + tests
 
     def _event(self, word: str, test: str) -> None:
         output = "\n".join(self._output)
         why = reason_in_output(output) if _SKIPPED_AT.search(output) else ""
         self._output, self._running = [], test if word == "RUN" else ""
         if word == "RUN":
+            self._named = True
             self._suite_reason = why or self._suite_reason  # SetUpTestSuite skips before the first test starts
         elif word in ("OK", "FAILED"):
             self.job.ran.append(test)

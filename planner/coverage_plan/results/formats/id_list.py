@@ -9,7 +9,13 @@ from coverage_plan.results.text import Text
 _BULLET = re.compile(r"[\s>]*(?:[•◦▪‣·●–—]\s*|(?:[-*+]|\d+[.)])\s+)?(?:\[[ xX]\]\s+)?")
 _NODE_ID = re.compile(r"(?:[A-Za-z]:)?[^\s:\[`\"'(),=]+::[\w.:/<>-]*\w>?")
 _OTHER_ID = re.compile(r"[\w/\\-]+(?:\.[\w/\\<>-]+)+|test\w+")
-_AFTER_ID = re.compile(r"\s*(?:[-–—:#,;]\s+|\t)\s*(.*)|\s+\((.*)\)|[,;]?")
+_AFTER_ID = re.compile(
+    r"(?: +SKIPPED\b)?(?:\s*(?:(?:[-–—:#,;|→]|--|[-=]>)\s+|\t)\s*(.*)|\s+\((.*)\)\.?|[,;.:]?"
+    r"|\s+(?!PASSED|FAILED|ERROR|XFAIL|XPASS)([A-Za-z(].*))"
+)
+_MARKUP = re.compile(r"\[(.+?)\]\(\w+://[^\s)]*\)|\*\*(.+?)\*\*|<code>(.+?)</code>")
+_NEXT_QUOTED_ID = re.compile(r"(?<=`)(?:,? and |, *| +)(?=`[^`\s]+::)")
+_REASON_BELOW = re.compile(r"(?:skip )?reason: *(.+)", re.IGNORECASE)
 _COLLECTED = re.compile(r"^\d+(/\d+)? tests? collected", re.MULTILINE)
 
 
@@ -23,17 +29,30 @@ def read_id_list(text: Text) -> list[Recording] | None:
         patterns = [_NODE_ID, _OTHER_ID]
     else:
         return None
-    entries = []
+    entries: list[tuple[str, dict[str, str]]] = []
     for number, line in enumerate(text.lines(), 1):
         if _COLLECTED.match(line):
             raise NotResults("a list of collected tests")
-        if entry := next(filter(None, (_entry(line, pattern) for pattern in patterns)), None):
-            entries.append((f"line {number}", entry))
+        for part in _NEXT_QUOTED_ID.split(line):
+            if entry := next(filter(None, (_entry(part, pattern) for pattern in patterns)), None):
+                entries.append((f"line {number}", entry))
+            elif entries and (below := _REASON_BELOW.match(_BULLET.sub("", part, count=1))):
+                entries[-1][1]["reason"] = entries[-1][1]["reason"] or below[1]
     return record_entries(entries, "id-list")
 
 
+def read_annotated_list(text: Text) -> list[Recording] | None:
+    """Ids of which only some are followed by SKIPPED, and so are no log."""
+    lines = [line for line in text.head.split("\n", 50)[:50] if line.strip()]
+    is_list = text.named and all(_entry(line, _NODE_ID) for line in lines)
+    return read_id_list(text) if is_list and len({" SKIPPED" in line for line in lines}) == 2 else None
+
+
 def _entry(line: str, pattern: re.Pattern[str]) -> dict[str, str] | None:
+    bulleted = _BULLET.sub("", line[:10_000], count=1) != line[:10_000].lstrip()
     line = _BULLET.sub("", line[:10_000], count=1).strip()
+    if marked := _MARKUP.match(line):
+        line = (marked[1] or marked[2] or marked[3]) + line[marked.end() :]
     if line[:1] in ("`", '"', "'") and (end := line.find(line[0], 1)) > 0:
         line = line[1:end] + line[end + 1 :]
     match = pattern.match(line)
@@ -41,7 +60,10 @@ def _entry(line: str, pattern: re.Pattern[str]) -> dict[str, str] | None:
         return None
     end = _end_of_parameters(line, match.end())
     after = _AFTER_ID.fullmatch(line, end)
-    return {"test": line[:end], "reason": after[1] or after[2] or ""} if after else None
+    if not after or (after[3] and not (bulleted and "::" in match[0])):  # other lines with bare words may be prose
+        return None
+    why = after[1] or after[2] or after[3] or ""
+    return {"test": line[:end], "reason": why[1:-1] if re.fullmatch(r'"[^"]*"', why) else why}
 
 
 def _end_of_parameters(line: str, start: int) -> int:
@@ -50,6 +72,6 @@ def _end_of_parameters(line: str, start: int) -> int:
         return start
     for bracket in re.finditer(r"\](?:@\S+)?", line):
         balanced = line.count("[", start, bracket.end()) <= line.count("]", start, bracket.end())
-        if balanced and _AFTER_ID.fullmatch(line, bracket.end()):
+        if balanced and (after := _AFTER_ID.fullmatch(line, bracket.end())) and "]" not in (after[3] or ""):
             return bracket.end()
     return len(line)

@@ -75,6 +75,10 @@ def _jobs_in(document: Any, named: bool) -> list[Recording]:
         raise NotResults(f"a {declared.partition('/')[0]} document")
     if "exitcode" in top and "summary" in top:
         return [record_json_report(document)]
+    if named and document and all("::" in key and isinstance(why, str) for key, why in document.items()):
+        top = {"tests": [{"test": test, "reason": why} for test, why in document.items()]}
+    if "testsuites" in top and named:
+        raise InputError("googletest's JSON is not read: use --gtest_output=xml")
     tests = top.get("tests", top.get("skips", [document] if named and "test" in top else None))
     if declared != FORMAT and not (_is_about_skips(tests) or (named and tests is not None)):
         raise NotResults("JSON without a list of `tests`")

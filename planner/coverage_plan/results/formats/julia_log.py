@@ -8,6 +8,7 @@ from coverage_plan.results.recording import Place, Reason, Recording
 
 _WORKER = re.compile(r"\s*From worker \d+:\s?")
 _MESSAGE = re.compile(r"([┌\[]) (?:Warning|Info): (.*)")
+_PRINTED_SKIP = re.compile(r"(?:WARNING: |INFO: )?(skipping .*\btest.*)", re.IGNORECASE)
 _ORIGIN = re.compile(r"└ @ \S+ (.+):(\d+)$")
 _ABOUT_SKIPPING = re.compile(r"\bskip(?:ping|ped)\b|\bnot (?:running|testing)\b|\btests? .*\bdisabled\b", re.IGNORECASE)
 _NOT_ABOUT_TESTS = re.compile(r"precompil|registry|download|deploy", re.IGNORECASE)
@@ -28,6 +29,7 @@ class JuliaLog(Dialect):
     """Julia counts assertions and names only test sets, so those are what ran. A skip is known by its warning."""
 
     format = "julia-log"
+    opening = r" {5}Testing Running tests\.\.\.|Test Summary: *\|"
     start = re.compile(rf"{_BEGINS}|{_TABLE.pattern}|ERROR: (?:Load|Init)Error: |┌ Warning: |\[ Info: ")
 
     def __init__(self, job: Recording) -> None:
@@ -47,6 +49,8 @@ class JuliaLog(Dialect):
 
     def feed(self, line: str) -> None:
         line = _WORKER.sub("", line, count=1) if "From worker" in line else line
+        if not line:  # a terminal that ends lines with CR CR LF leaves one between any two
+            return
         if self._columns and not self._table_row(line):
             self._end_table()
         if _TABLE.match(line):
@@ -62,6 +66,8 @@ class JuliaLog(Dialect):
             self._load_error(error[1] or error[2] or "")
         elif re.match(_BEGINS, line):
             self._began, self._finished = True, False
+        elif self._began and (printed := _PRINTED_SKIP.match(line)):
+            self._note_skip(printed[1], None)
         elif not self._columns and (progress := _PROGRESS.match(line)):
             self._sets[progress[1]] = True
         self.tentative = not (self._began or self._has_table or self._failed_to_load or self._sets)

@@ -113,6 +113,8 @@ class _Parser:
         elif self._case is None:
             if tag == "testsuite":
                 self._cases.enter_suite(attributes)
+            elif tag == "testsuites":
+                self._cases.started = attributes.get("timestamp", "")
         elif tag in ("skipped", "failure", "error") or (tag == "system-out" and "status" in self._case.attributes):
             text: list[str] = []
             self._case.parts.append((tag, attributes, text))

@@ -23,6 +23,7 @@ _GTEST_PLACE = re.compile(r"\A(?:[^\n]*\.\w+:\d+|unknown file)(?:\n|\Z)")
 _STACK_FRAME = re.compile(r"\n\s+at \S")
 _EXCEPTION_NAME = re.compile(r"\A[\w.$]*(?:Aborted|AssumptionViolated|Skip)Exception: (?:Assumption failed: )?")
 _GO_FRAMING = re.compile(r"^\s*(?:=== (?:RUN|PAUSE|CONT)|--- SKIP:) .*\n?", re.MULTILINE)
+_EPOCH = ("1970-01-01T", "1969-12-31T")
 _XDIST_WORKER = re.compile(r"gw\d+")
 
 
@@ -37,6 +38,7 @@ class Cases:
     def __init__(self) -> None:
         self.recording = Recording("junit")
         self.count = 0
+        self.started = ""  # the time stamp of the whole document
         self._suites: list[str] = []
         self._from_pytest = False
         self._nameless: list[Case] = []
@@ -74,10 +76,21 @@ class Cases:
             self._classless.append((self._suites[-1] if self._suites else "", name, case))
         elif holder == name:
             self._record(name_in_ctest(name, _text(case, "system-out")), case)
+        elif f"{holder}.".startswith("unittest.loader.ModuleSkipped.") and case.parts:  # xmlrunner
+            module = f"{holder}.{name}".removeprefix("unittest.loader.ModuleSkipped.")
+            self.recording.skip(module, _reason(case.parts[0], case), module=True)
+        elif self._never_started(case):
+            self.recording.skip(f"{holder}.{name}", Reason())
         elif attributes.get("status") in ("run", "notrun"):  # googletest
             self._record(f"{holder}.{name}", case)
         else:
             self._record(f"{holder}::{name}", case)
+
+    def _never_started(self, case: Case) -> bool:
+        """After a skip in the global set-up, googletest calls every test completed, but gives none a start."""
+        given = case.attributes
+        unset = given.get("timestamp", "").startswith(_EPOCH) and given.get("result") == "completed"
+        return unset and not case.parts and bool(self.started) and not self.started.startswith(_EPOCH)
 
     def finish(self) -> Recording:
         recording = self.recording

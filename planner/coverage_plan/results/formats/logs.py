@@ -23,7 +23,10 @@ _STAMP = re.compile(
     rf"\[?({_TIME})(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d| UTC)?\]?(?: \d\d[OE][ +]| |$)"  # `00O` is GitLab's stream
     r"|\[?\d\d:\d\d:\d\d(?:\.\d+)?\]?(?: {1,2}|$)"
     r"|#\d+ \d+\.\d+ "  # docker build
+    r"|_bk;t=\d{13}"  # Buildkite's, copied without its escape codes
 )
+_CLOCK = re.compile(r"\d+(?:[:.,]\d+)+|\d{6,}")
+_PREFIX_CHARS, _MOST_PREFIXES = 120, 64
 _STOPPED = re.compile(
     r"##\[error\](?:The operation was canceled|The (?:job|action) .*(?:exceeded the maximum|has timed out)"
     r"|The runner has received a shutdown|Process completed with exit code (?:124|137|143)\b)"
@@ -37,6 +40,7 @@ class Dialect(ABC):
 
     format: ClassVar[str]
     start: ClassVar[re.Pattern[str]]
+    opening: ClassVar[str]  # a pattern for a first line so plain that whatever is before it must be a prefix
 
     def __init__(self, job: Recording) -> None:
         self.job = job
@@ -55,11 +59,41 @@ class Dialect(ABC):
         return False
 
 
+class _Runs:
+    """The test runs in one stream of lines."""
+
+    def __init__(self, job: Recording, dialects: Sequence[type[Dialect]]) -> None:
+        self._job, self._dialects = job, dialects
+        self._run: Dialect | None = None
+
+    @property
+    def under_way(self) -> bool:
+        return self._run is not None and not self._run.tentative and not self._run.ended
+
+    def feed(self, line: str) -> None:
+        if self._run and (self._run.ended or self._run.gives_way(line)):
+            self.close()
+        if line and (self._run is None or self._run.tentative):
+            dialect = next((dialect for dialect in self._dialects if dialect.start.match(line)), None)
+            if dialect and not isinstance(self._run, dialect):
+                self._run = dialect(self._job)
+        if self._run:
+            self._run.feed(line)
+
+    def close(self) -> None:
+        if self._run and not self._run.tentative:
+            self._run.close()
+            self._job.format = self._job.format or self._run.format
+        self._run = None
+
+
 class _JobLog:
     def __init__(self, name: str, dialects: Sequence[type[Dialect]]) -> None:
         self._job = Recording("", name)
         self._dialects = dialects
-        self._run: Dialect | None = None
+        self._opening = re.compile("|".join(dialect.opening for dialect in dialects))
+        self._plain = _Runs(self._job, dialects)
+        self._prefixed: dict[re.Pattern[str], _Runs] = {}
         self._first_time = self._last_time = self._stopped = ""
 
     def feed(self, line: str) -> None:
@@ -69,27 +103,38 @@ class _JobLog:
         line = line.rstrip()
         if _STOPPED.match(line):
             self._stopped = line.removeprefix("##[error]")[:120]
-        if self._run and (self._run.ended or self._run.gives_way(line)):
-            self._close_run()
-        if line and (self._run is None or self._run.tentative):
-            dialect = next((dialect for dialect in self._dialects if dialect.start.match(line)), None)
-            if dialect and not isinstance(self._run, dialect):
-                self._run = dialect(self._job)
-        if self._run:
-            self._run.feed(line)
+        if self._plain.under_way:
+            self._plain.feed(line)
+        elif not self._feed_prefixed(line):
+            self._plain.feed(line)
+            if not self._plain.under_way and self._learn_prefix(line):
+                self._feed_prefixed(line)
+
+    def _feed_prefixed(self, line: str) -> bool:
+        for prefix, runs in self._prefixed.items():
+            if found := prefix.match(line):
+                runs.feed(line[found.end() :])
+                return True
+        return False
+
+    def _learn_prefix(self, line: str) -> bool:
+        """Compose, srun, Jenkins' branches and quoting each put their own mark on every line of a run."""
+        opening = self._opening.search(line[: _PREFIX_CHARS + 200])
+        if not opening or not 0 < opening.start() <= _PREFIX_CHARS or len(self._prefixed) >= _MOST_PREFIXES:
+            return False
+        prefix = line[: opening.start()]
+        fixed = map(re.escape, _CLOCK.split(prefix.rstrip()))
+        pattern = r"\d[\d:.,]*".join(fixed) + f"(?:{re.escape(prefix[len(prefix.rstrip()) :])}|$)"
+        self._prefixed[re.compile(pattern)] = _Runs(self._job, self._dialects)
+        return True
 
     def saw_time(self, time: str) -> None:
         self._first_time, self._last_time = self._first_time or time, time
 
-    def _close_run(self) -> None:
-        if self._run and not self._run.tentative:
-            self._run.close()
-            self._job.format = self._job.format or self._run.format
-        self._run = None
-
     def finish(self) -> Recording | None:
         job = self._job
-        self._close_run()
+        for runs in (self._plain, *self._prefixed.values()):
+            runs.close()
         if self._stopped:
             job.cut_short = f'CI stopped the job ("{self._stopped}")'
         # A time limit applies to the whole job, not only to its tests.

@@ -35,10 +35,11 @@ _ENDS_A_REASON = re.compile(rf"{WORD}(?:[\[(]| [\[(]| \S+\.\w)|[\[(].* SUB[A-Z]{
 
 class PytestLog(Dialect):
     format = "pytest-log"
+    opening = r"={3,} test session starts =+$"
     start = re.compile(
         rf"{_HEADER}|=+ (?:short test summary info|FAILURES|ERRORS) =+$|{_CANNOT_START}|{_OWN_TOTALS}{_TOTALS}"
         rf"|SKIP(?:PED)? \[\d+\] |SKIPPED {FUNCTION}|\[gw\d+\] .*{WORD} "
-        rf"|{FUNCTION}(?:\[.*\])? {WORD}\b|(?:{FILE} )?[.sxXFE]+ +{PROGRESS}$"
+        rf"|(?!\W |\d+[.)] ){FUNCTION}(?:\[.*\])? {WORD}\b|(?:{FILE} )?[.sxXFE]+ +{PROGRESS}$"
     )
 
     def __init__(self, job: Recording) -> None:
@@ -137,7 +138,10 @@ class PytestLog(Dialect):
             self._summary.append((place, self._continues))
         elif entry := _SUMMARY_LINE.match(line):
             self._summary_entry(entry[1], *_id_and_message(entry[2]))
-        elif _ENDS_A_REASON.match(line) or not (self._whole_session or self._verdicts):
+        elif "SUBFAIL" in line:
+            self._named["not a test"] += 1
+            self._continues = None
+        elif _ENDS_A_REASON.match(line) or not (self._whole_session or self._verdicts or self._dots):
             self._continues = None
         elif self._continues and len(self._continues) < REASON_LINES:
             self._continues.append(line)
@@ -147,6 +151,9 @@ class PytestLog(Dialect):
         if word == "SKIPPED" or (word == "XFAIL" and NOT_RUN in text):
             self._continues = [text.removeprefix("reason: ")]
             self._summary.append((test, self._continues))
+            self._named["skipped" if word == "SKIPPED" else "not run"] += 1
+        elif word.startswith("SUBFAIL"):
+            self._named["not a test"] += 1
         elif word in RAN:
             self._named["ran"] += word != "RERUN"
             self.job.ran.append(test)
@@ -164,8 +171,10 @@ class PytestLog(Dialect):
             if isinstance(target, Place):
                 places.append(target._replace(text=why.text))
             else:
-                self._named["skipped"] += 1
                 job.skip(target, why, module="::" not in target)
+        if self._is_excerpt_of_skips():
+            self._close_excerpt(places)
+            return
         if self._verdicts:
             self._close_verbose(places)
         else:
@@ -176,6 +185,15 @@ class PytestLog(Dialect):
             job.cut_short = job.cut_short or f"the log ends before pytest's totals{during}"
         if self._totals and self._totals["deselected"]:
             job.notes.append(f"{self._totals['deselected']:,} deselected, and so neither run nor skipped")
+
+    def _is_excerpt_of_skips(self) -> bool:
+        """What `grep SKIPPED` leaves, or a person pastes, is no sign of a job that ran nothing."""
+        return not self._whole_session and self._totals is None and self._verdicts.are_all_skips()
+
+    def _close_excerpt(self, places: list[Place]) -> None:
+        self._close_verbose(places)
+        if not self.job.ran and not self.job.unnamed_ran:
+            self.job.lists_runs, self.job.unnamed_ran = False, None
 
     def _close_verbose(self, places: list[Place]) -> None:
         job = self.job
@@ -213,7 +231,8 @@ class PytestLog(Dialect):
             job.lists_runs = False
             job.unnamed_ran = None if not job.ran and not job.unnamed_ran else job.unnamed_ran
             return
-        ran = max(sum(totals[word] for word in ("passed", "failed", "xfailed", "xpassed")) - named["ran"], 0)
+        ran = sum(totals[word] for word in ("passed", "failed", "xfailed", "xpassed"))
+        ran = max(ran - named["ran"] - named["not run"] - named["not a test"], 0)
         unexplained = max(totals["skipped"] - given - named["skipped"], 0)
         job.unnamed_ran = (job.unnamed_ran or 0) + ran
         job.unnamed_skipped += unexplained

@@ -12,6 +12,7 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
+from coverage_plan.results.formats.pytest_order import possible_places
 from coverage_plan.results.ids import function_of
 from coverage_plan.results.recording import Place, Reason, reason
 
@@ -42,8 +43,10 @@ def join_reasons(printed: Sequence[Printed], places: Sequence[Place]) -> Iterato
     for skip in printed:
         by_file[_file(skip.test)].append(skip)
     texts = sorted({place.text for place in places}, key=lambda text: (_squeezed(text), text))
+    certain = _by_counts(printed, places, files)
     for file, skips in by_file.items():
         found = _by_function(skips, groups[file]) or _by_order(skips, groups[file], groups[""])
+        found |= {skip: certain[skip] for skip in skips if skip in certain}
         for skip in skips:
             whole = found[skip] if skip in found else _only_text(skip, texts)
             if skip.counts:
@@ -80,6 +83,18 @@ def _only_text(skip: Printed, texts: Sequence[str]) -> str | None:
     start = bisect_left(texts, _squeezed(skip.text), key=_squeezed)
     fitting = [text for text in texts[start : start + 2] if _fits(skip, text)]
     return fitting[0] if len(fitting) == 1 else None
+
+
+def _by_counts(skips: Sequence[Printed], places: Sequence[Place], files: set[str]) -> dict[Printed, str]:
+    """Where the order and counts of the whole summary leave a skip only one reason."""
+    homes = [_listed_file(place.file, files) for place in places]
+
+    def fits(skip: int, place: int) -> bool:
+        return homes[place] in ("", _file(skips[skip].test)) and _fits(skips[skip], places[place].text)
+
+    options = possible_places(len(skips), [place.tests for place in places], fits)
+    texts = ({places[place].text for place in own} for own in options)
+    return {skip: own.pop() for skip, own in zip(skips, texts, strict=False) if len(own) == 1}
 
 
 def _by_function(skips: list[Printed], groups: list[_Group]) -> dict[Printed, str]:

@@ -13,6 +13,7 @@ from gpu_probe.inputs import InputError
 
 NOT_RUN = "[NOTRUN]"  # begins the reason of an xfail(run=False), whose body never runs
 _SKIP_TUPLE = re.compile(r"""\(u?['"].*?['"], (?:\d+|None), u?(['"].*)\)\s*""", re.DOTALL)
+_WORKER_HEADING = re.compile(r"\A\[gw\d+\] .*\n\s*")  # xdist puts it above every report
 _STOPPED = {2: "the run was interrupted", 3: "pytest stopped with an internal error", 4: "pytest was used wrongly"}
 
 
@@ -37,7 +38,7 @@ def _reason_of(report: Mapping[str, Any]) -> str:
     details = report.get("longrepr")
     if isinstance(details, list) and details:
         return str(details[-1])
-    return reason_in_repr(details) if isinstance(details, str) else ""
+    return reason_in_repr(_WORKER_HEADING.sub("", details)) if isinstance(details, str) else ""
 
 
 def _record_collection(job: Recording, report: Mapping[str, Any]) -> None:
@@ -119,7 +120,7 @@ def _elapsed(times: list[Any]) -> float | None:
 def _last_words(details: str) -> str:
     """The error in a traceback, or else the whole text."""
     errors = re.findall(r"^E +(.*)", details, re.MULTILINE)
-    return errors[0].rpartition("XFailed: ")[2] if errors else details
+    return (errors[0] if errors else details).rpartition("XFailed: ")[2]
 
 
 def _objects(value: object) -> list[Mapping[str, Any]]:

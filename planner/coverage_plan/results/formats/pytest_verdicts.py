@@ -119,6 +119,9 @@ class Verdicts:
         text = text[1 : -1 if text.endswith(")") else None] if text.startswith("(") else ""
         self._seen.append((test, word, text.removesuffix("..."), not text or text.endswith("...") or not whole))
 
+    def are_all_skips(self) -> bool:
+        return not self.waiting and {word for _, word, _, _ in self._seen} == {"SKIPPED"}
+
     def files(self) -> set[str]:
         return {test.partition("::")[0].replace("\\", "/") for test, *_ in self._seen}
 

@@ -4,9 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
-from coverage_plan.results.formats.entries import FIELDS, Entry, field_name, record_entries
+from coverage_plan.results.formats.entries import FIELDS, Entry, field_name, letters, record_entries
 from coverage_plan.results.recording import NotResults, Recording
 from coverage_plan.results.text import Text
 from gpu_probe.inputs import InputError
@@ -40,7 +40,7 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _headed(rows: list[list[str]], named: bool) -> list[str] | None:
-    for cells in rows:
+    for cells, below in pairwise([*rows, []]):
         columns = _columns(cells)
         if "test" not in columns:
             continue
@@ -49,8 +49,17 @@ def _headed(rows: list[list[str]], named: bool) -> list[str] | None:
         says_test = "test" in cells[columns.index("test")].lower() or "node" in cells[columns.index("test")].lower()
         details = {"reason", "requires", "outcome"}.intersection(columns)
         if (details and (named or says_test or "reason" in details)) or (named and says_test and len(cells) > 1):
-            return columns
+            return _preferring_node_ids(columns, cells, below)
     return None
+
+
+def _preferring_node_ids(columns: list[str], headings: list[str], row: list[str]) -> list[str]:
+    """Where `id` holds node ids and `name` does not, `id` is the test."""
+    whole = [at for at, cell in enumerate(row[: len(headings)]) if _NODE_ID.fullmatch(cell)]
+    whole = [at for at in whole if field_name(headings[at]) == "test"]
+    if not whole or columns.index("test") in whole:
+        return columns
+    return ["test" if at == whole[0] else "" if field == "test" else field for at, field in enumerate(columns)]
 
 
 def _columns(headings: list[str]) -> list[str]:
@@ -60,12 +69,14 @@ def _columns(headings: list[str]) -> list[str]:
         order = aliases.split()
         found = [position for position, heading in enumerate(headings) if field_name(heading) == field]
         if found:
-            columns[min(found, key=lambda at: order.index(re.sub("[^a-z]", "", headings[at].lower())))] = field
+            columns[min(found, key=lambda at: order.index(letters(headings[at])))] = field
     return columns
 
 
 def _bare(rows: list[list[str]], named: bool) -> list[str] | None:
     """With no header, rows of a node id and some words."""
+    if rows and all(len(cells) == 2 and _NODE_ID.fullmatch(cells[1]) and "::" not in cells[0] for cells in rows):
+        return ["reason", "test"] if any(" " in cells[0] for cells in rows) else None
     fitting = [cells for cells in rows if len(cells) > 1 and _NODE_ID.fullmatch(cells[0])]
     worded = any(re.search("[A-Za-z]{2}", cells[1]) for cells in fitting)
     if not worded or 2 * len(fitting) <= len(rows):
@@ -80,7 +91,7 @@ def _entries(text: str, delimiter: str, columns: list[str], headed: bool) -> Ite
         if headed and len(cells) <= len(columns) + 1 and _is_header(cells, columns):
             started = True
             continue
-        started = started or (not headed and bool(_NODE_ID.fullmatch(cells[0])))
+        started = started or (not headed and any(map(_NODE_ID.fullmatch, cells[:2])))
         if columns[-1] == "reason" and len(cells) > len(columns):  # typed by hand, with no quotes around a comma
             cells[len(columns) - 1] = f"{delimiter} ".join(filter(None, cells[len(columns) - 1 :]))
         entry = dict(zip(columns, cells, strict=False))
@@ -89,8 +100,9 @@ def _entries(text: str, delimiter: str, columns: list[str], headed: bool) -> Ite
 
 
 def _is_header(cells: list[str], columns: list[str]) -> bool:
-    at = columns.index("test")
-    return at < len(cells) and field_name(cells[at]) == "test" and _columns(cells)[: len(columns)] == columns
+    return len(cells) >= len(columns) and all(
+        field_name(cell) == field for cell, field in zip(cells, columns, strict=False) if field
+    )
 
 
 def _is_remark(test: str, cells: list[str]) -> bool:

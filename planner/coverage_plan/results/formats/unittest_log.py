@@ -6,11 +6,16 @@ from coverage_plan.results.formats.logs import Dialect
 from coverage_plan.results.formats.pytest_reports import unquoted
 from coverage_plan.results.recording import Place, Recording, reason
 
-_TEST = re.compile(r"( *)([\w.]+) \(([\w.<>]+)\)(?: [\[(].*?[\])])?(?: \.\.\.(?: (.*))?)?$")
-_VERDICT = re.compile(
-    r"(?:^|\.\.\. )(ok|FAIL|ERROR|expected failure|unexpected success|skipped u?(['\"].*['\"]))(?: \([\d.]+s\))?$"
+_TEST = re.compile(
+    r"( *)(?:(test\S.*?) \(([\w.<>]+\.\2)\)|([\w.]+|test\S.*?) \(([\w.<>]+)\))"
+    r"(?: [\[(].*?[\])])?(?: \.\.\.(?: (.*))?)?$"
 )
-_SKIP_AFTER_OUTPUT = re.compile(r"(skipped (['\"].*['\"]))$")
+_DOCTEST = re.compile(r"Doctest: (\S+) \.\.\.")
+_TIMED = r"(?: \([\d.]+s\))"  # by xmlrunner, which also indents its lines and gives no reasons
+_VERDICT = re.compile(
+    rf"(?:^|\.\.\. )(ok|FAIL|ERROR|expected failure|unexpected success|skipped u?(['\"].*['\"])){_TIMED}?$"
+)
+_SKIP_AFTER_OUTPUT = re.compile(rf"(skipped (['\"].*['\"])|skip(?:: (.*?))?(?={_TIMED}$)){_TIMED}?$")
 _RAN = re.compile(r"Ran (\d{1,12}) tests? in ([\d.]+)s$")
 _RESULT = re.compile(r"(?:OK|FAILED|NO TESTS RAN)(?: \((.*)\))?$")
 _FIXTURES = ("setUpClass", "setUpModule")
@@ -19,22 +24,28 @@ _LOADER = ("unittest.loader.ModuleSkipped", "unittest.loader._FailedTest")
 
 class UnittestLog(Dialect):
     format = "unittest-log"
+    opening = r"\btest\w* \(\w+\.[\w.]+\)(?: \.\.\.|$)"
     start = re.compile(
-        rf"(?:test\w*|setUp(?:Class|Module)) \(\w+\.[\w.<>]+\)(?:$| \.\.\.)|.* \(unittest\.loader\.|{_RAN.pattern}"
+        rf"(?:test\w*|runTest|setUp(?:Class|Module)) \(\w+\.[\w.<>]+\)(?:$| \.\.\.)|  test\w* \(\w+\.[\w.<>]+\) \.\.\."
+        rf"|setUpModule \(\w+\) \.\.\.|{_DOCTEST.pattern}|.* \(unittest\.loader\.|{_RAN.pattern}"
     )
 
     def __init__(self, job: Recording) -> None:
         super().__init__(job)
         self._waiting: tuple[str, bool] | None = None  # an id, and whether it is a module or class
+        self._maybe_ran = ""  # a test whose verdict had a line of its own, and so may have been its output
+        self._last = self._previous_line = ""
         self._named = 0
         self._total: int | None = None
-        self._in_reports = False
+        self._in_reports = self._names_fixtures = False
 
     def gives_way(self, line: str) -> bool:
         return " test session starts " in line or (self._total is not None and bool(line) and not _RESULT.match(line))
 
     def feed(self, line: str) -> None:
-        if ran := _RAN.match(line):
+        above, self._previous_line = self._previous_line, line or self._previous_line
+        if (ran := _RAN.match(line)) and (not self._waiting or above.startswith("-" * 70)):
+            self._end_test()
             self._total = int(ran[1])
             self.job.add_time(ran[2])
         elif self._total is not None:
@@ -48,33 +59,48 @@ class UnittestLog(Dialect):
 
     def _progress_line(self, line: str) -> None:
         # Before Python 3.11, a test whose subtest failed gets no verdict, and the next starts on its line.
-        while (test := _TEST.match(line)) and _names_a_test(test[2], test[3]):
-            if test[1] and self._waiting:  # a subtest: its parent's body is running
-                self.job.ran.append(self._waiting[0])
+        while (test := _TEST.match(line)) and _names_a_test(name := test[2] or test[4], holder := test[3] or test[5]):
+            if test[1] and self._last == _id(name, holder):  # a subtest: its parent's body is running
+                self.job.ran.append(self._last)
+                self._waiting = self._last, False
                 return
-            self._begin(test[2], test[3])
-            line = test[4] or ""
-        if verdict := _VERDICT.search(line) or (self._waiting and _SKIP_AFTER_OUTPUT.search(line)):
-            self._record(verdict[1], verdict[2])
+            self._begin(name, holder)
+            line = test[6] or ""
+        if doctest := _DOCTEST.match(line):
+            self._begin(*reversed(doctest[1].rpartition(".")[::2]))
+        if self._maybe_ran and _SKIP_AFTER_OUTPUT.search(line):
+            self._waiting, self._maybe_ran = (self._maybe_ran, False), ""
+        if verdict := _VERDICT.search(line):
+            self._record(verdict[1], verdict[2], alone=line == self._previous_line == verdict[1])
+        elif self._waiting and (skip := _SKIP_AFTER_OUTPUT.search(line)):
+            self._record(skip[1], skip[2] or repr(skip[3] or ""))
 
-    def _begin(self, name: str, holder: str) -> None:
+    def _end_test(self) -> None:
         if self._waiting and not self._waiting[1]:
             self.job.ran.append(self._waiting[0])  # its verdict was lost in its output, and a skip's is not
+        elif self._maybe_ran:
+            self.job.ran.append(self._maybe_ran)
+        self._waiting, self._maybe_ran = None, ""
+
+    def _begin(self, name: str, holder: str) -> None:
+        self._end_test()
+        self._last = _id(name, holder)
+        self._names_fixtures |= holder.endswith(f".{name}")
         self._named += 1
         if name in _FIXTURES or holder.startswith(_LOADER):
             self._waiting = holder if name in _FIXTURES else name, True
-        elif name.startswith("tearDown"):
-            self._waiting = None
-        else:
-            self._waiting = holder if holder.endswith(f".{name}") else f"{holder}.{name}", False
+        elif not name.startswith("tearDown"):
+            self._waiting = self._last, False
 
-    def _record(self, verdict: str, quoted: str | None) -> None:
+    def _record(self, verdict: str, quoted: str | None, *, alone: bool = False) -> None:
         job, waiting, self._waiting = self.job, self._waiting, None
         if waiting is None:
             if quoted:  # before Python 3.11, a skip in setUpClass names no class
                 job.places.append(Place("unnamed class", "", unquoted(quoted), scope="module"))
         elif quoted:
             job.skip(waiting[0], reason(unquoted(quoted)), module=waiting[1])
+        elif alone and self._names_fixtures and not waiting[1] and verdict != "ERROR":
+            self._maybe_ran = waiting[0]
         elif verdict != "ERROR":
             job.ran.append(waiting[0])
         elif waiting[1]:
@@ -97,9 +123,15 @@ class UnittestLog(Dialect):
             job.problems.append(f"skips missing from the plan, as the log only counts them: {skipped:,} (add -v)")
 
     def close(self) -> None:
+        if self._maybe_ran:
+            self._end_test()
         if self._total is None:
             during = f", in {self._waiting[0]}" if self._waiting else ""
             self.job.cut_short = f"the log ends before unittest's totals{during}"
+
+
+def _id(name: str, holder: str) -> str:
+    return holder if holder.endswith(f".{name}") else f"{holder}.{name}"
 
 
 def _names_a_test(name: str, holder: str) -> bool:
