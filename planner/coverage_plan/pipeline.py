@@ -82,7 +82,7 @@ class Assessment:
             catalog = replace(catalog, offers=tuple(map(trial.probed, catalog.offers)))
         self._judge(catalog)
         for trial, index, score in zip(trials, indexes, self.scores, strict=True):
-            self.judgements = trial.applied(index, self.judgements)
+            self.judgements = trial.applied(index, self.judgements, self.reach)
             self.hidden_by_offer[index] = score.hidden_ran
 
 

@@ -26,6 +26,7 @@ class JobReport(Struct, frozen=True, kw_only=True):
     complete: bool = True
     missing: bool = False  # the fleet expects it, and no result was given
     problems: tuple[str, ...] = ()  # a job with any is unhealthy
+    doubtful: bool = False  # a problem casts doubt on its results; nearing a time limit does not
     notes: tuple[str, ...] = ()
 
 

@@ -63,6 +63,8 @@ def test_a_machine_takes_only_the_versions_in_its_span():
 def test_the_system_changes_only_where_the_machine_lists_it():
     options = {"options": {"os": ("linux", "windows")}}
     assert fitted("os == windows", H100, **options) == {"os": "windows"}
+    on_card = {"options": {"wsl": (False, True), "driver_model": ("tcc",)}}
+    assert fitted("wsl and driver_model == tcc", H100 | {"wsl": False, "driver_model": False}, **on_card) is False
     assert fitted("os == windows and mig", H100, **options) is False
 
 

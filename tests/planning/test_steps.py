@@ -143,3 +143,12 @@ def test_all_jobs_on_a_runner_get_the_same_driver(review):
 )
 def test_a_job_selects_its_tests_by_function_or_module(tests, option):
     assert pytest_selection(tests) == option
+
+
+def test_a_step_that_builds_on_another_names_it_and_can_stand_alone(review):
+    review.fleet(runner("l4", L4 | {"cuda_driver": "12.8", "cuda_toolkit": "12.4"}))
+    needs = {"a": "cuda_toolkit >= 12.6", "b": "cuda_toolkit >= 12.6", "c": "cuda_toolkit >= 13.0 and software.torch"}
+    review.needs("l4", needs)
+    first, second = review.plan()["steps"]
+    assert first["changes"] == {"cuda_toolkit": "13.0", "cuda_driver": "13.0"}
+    assert second["title"] == "Install torch (after step 1)"

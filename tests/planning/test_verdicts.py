@@ -132,3 +132,43 @@ def test_a_skip_for_what_the_probe_could_not_tell_is_no_purchase(shop):
     shop.fleet(runner("box", {"gpu_count": 2}))
     shop.job("box", {"ran": None, "link": "needs: nvlink [this runner: nvlink: nvlink is unknown; unknown is not met]"})
     assert shop.plan().verdicts == {"link": "maybe"}
+
+
+@pytest.mark.parametrize(("status", "gpu_count"), [("no_gpu", 0), ("degraded", 1), ("ok", 1)])
+def test_gpus_that_the_fleet_lists_and_the_probe_missed_are_not_bought_again(shop, status, gpu_count):
+    shop.fleet(runner("big", TWO_H100))
+    shop.write(
+        "results/big/caps.json", {"status": status, "capabilities": {"gpu_count": gpu_count}, "format": "gpu-caps/1"}
+    )
+    shop.job("big/junit", {"ran": None, "pair": "needs 2 GPUs"})
+    plan = shop.plan()
+    assert (plan.verdicts, plan.bought) == ({"pair": "maybe"}, [])
+    assert any("than the fleet file gives big" in problem for problem in plan["jobs"][0]["problems"])
+
+
+def test_a_gpu_that_fell_off_the_bus_is_not_bought_again(shop):
+    gpus = [{"state": "usable"}, {"state": "broken"}]
+    caps = {"format": "gpu-caps/1", "status": "degraded", "capabilities": {"gpu_count": 1}, "gpus": gpus}
+    shop.write("results/box/caps.json", caps)
+    shop.job("box/junit", {"ran": None, "pair": "needs 2 GPUs"})
+    assert shop.plan().verdicts == {"pair": "maybe"}
+
+
+@pytest.mark.parametrize("skipped_in", ["cpu", "unmatched"])
+def test_a_runner_that_meets_the_need_and_is_not_seen_to_leave_the_test_out_is_a_contradiction(shop, skipped_in):
+    shop.fleet(runner("cpu", CPU), {"name": "big", "capabilities": TWO_H100})
+    shop.job(skipped_in, {"ran": None, "link": "needs NVLink"})
+    assert shop.plan().verdicts == {"link": "contradiction"}
+
+
+def test_a_job_near_its_time_limit_still_counts(shop):
+    shop.fleet(runner("cpu", CPU), runner("big", TWO_H100, time_limit_minutes=1))
+    shop.job("cpu", {"ran": None, "link": "needs NVLink"})
+    shop.job("big", {"ran": None}, seconds=59)
+    assert shop.plan().verdicts == {"link": "change"}
+
+
+def test_a_mig_slice_may_be_part_of_a_gpu_that_would_do(shop):
+    shop.fleet(runner("slice", H100 | {"mig_enabled": True, "gpu_memory_gb": 10}))
+    shop.needs("slice", {"large": "gpu_memory_gb >= 40"})
+    assert "with MIG switched off" in shop.plan().test("large")["why"]

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.reviews import CPU, L4, TWO_H100, offer, runner
@@ -41,3 +43,13 @@ def test_only_a_gate_that_was_asked_for_fails(review, gate, status):
     review.fleet(runner("cpu", CPU))
     review.job("cpu", {"ran": None, "odd": "Linux only"})
     assert (review.run(), review.run("--fail-on", gate)) == (0, status)
+
+
+def test_jobs_that_moved_are_not_missing(review):
+    for job in "ab":
+        review.job(f"q1/{job}", {"ran": None, "stops": None})
+    previous = kept(review)
+    shutil.rmtree(review.results / "q1")
+    for job in "ab":
+        review.job(f"q2/{job}", {"ran": None, "stops": "flaky"})
+    assert review.plan(*previous)["previous"]["stopped"] == ["t::stops"]

@@ -30,3 +30,18 @@ def test_a_trial_without_the_planned_install_does_not_count_against_the_forecast
     trial = review.job("h100", {"other": None, "bridge": "needs torch"}, folder="trial")
     plan = review.plan("--trial", f"h100={trial}")
     assert (plan["trials"][0]["not_tried"], plan.bought) == (1, ["h100"])
+
+
+def test_what_a_trial_skipped_for_holds_for_other_offers(review):
+    review.catalog(offer("h100", 100, H100), offer("twin", 110, H100), offer("pair", 200, TWO_H100))
+    review.job("job", {"ran": None, "kernel": "needs a GPU"})
+    trial = review.job("h100", {"ran": None, "kernel": "needs 2 GPUs"}, folder="trial")
+    assert review.plan("--trial", f"h100={trial}").bought == ["pair"]
+
+
+def test_a_test_that_ran_in_a_trial_keeps_its_changes_and_honours_forbid(review):
+    review.catalog(offer("h100", 100, H100))
+    review.needs("job", {"fabric": "infiniband and root"})
+    trial = ["--trial", f"h100={review.job('h100', {'fabric': None}, folder='trial')}"]
+    assert review.plan(*trial)["steps"][0]["changes"] == {"root": True}
+    assert review.plan(*trial, "--forbid", "root").bought == []

@@ -27,8 +27,8 @@ def explain(
             continue
         is_test = _TEST_ID.fullmatch(subject) is not None
         if is_test and not (options.source and options.source.locate(subject)):
-            where = "the results or the source" if results or options.source else "sight; pass --skips or --source"
-            raise InputError(f"no test {subject!r} is in {where}")
+            advice = "give the whole id of one that runs" if results else "pass --skips or --source"
+            raise InputError(f"no never-run test matches {subject!r}; {advice}")
         known = assessed.fleet.runners if assessed and not assessed.fleet.is_assumed else runners
         lone = NeverRun(subject if is_test else "", "test", (Skip(_HERE, "" if is_test else subject),))
         alone = Assessment(Results((Job(_HERE, "", "", 0, 1),), (lone,), _NothingRan()), catalog, known, options)

@@ -6,7 +6,8 @@ from coverage_plan.planning import wording
 from coverage_plan.planning.changes import shown
 from coverage_plan.planning.need import Need
 from coverage_plan.planning.reach import Reach, members, with_facts
-from coverage_plan.planning.verdicts import Judgement, Standing
+from coverage_plan.planning.standings import Standing
+from coverage_plan.planning.verdicts import Judgement
 from gpu_probe.language import Capabilities, Requirement, Value, evaluate, names_in, value_of
 
 _SOURCES = {

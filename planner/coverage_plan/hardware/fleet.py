@@ -60,6 +60,8 @@ def read_caps(document: Document) -> Stated:
     known = {name: value for name, value in data["capabilities"].items() if not _is_newer_name(str(name))}
     values = document.capabilities(known, ("capabilities",))
     degraded = str(data.get("status", "ok")).strip().lower() not in ("ok", "no_gpu")
+    if degraded and _has_broken_gpu(data.get("gpus")):
+        values["gpu_count"] = None
     if degraded and not values.get("gpu_count"):
         values = _without_denials(values)
     if not values.get("gpu_count"):
@@ -73,6 +75,10 @@ def _is_newer_name(name: str) -> bool:
     if name in CAPABILITIES or name.partition(".")[0] in FAMILIES:
         return False
     return not difflib.get_close_matches(name[:100], CAPABILITIES, n=1, cutoff=0.8)
+
+
+def _has_broken_gpu(gpus: object) -> bool:
+    return isinstance(gpus, list) and any(isinstance(gpu, Mapping) and gpu.get("state") == "broken" for gpu in gpus)
 
 
 def _without_denials(values: Mapping[str, Value]) -> dict[str, Value]:

@@ -38,6 +38,12 @@ def is_workable(capabilities: Capabilities, changes: Capabilities) -> bool | Non
         return False
     if changes.get("driver_model") and not (on_windows or capabilities.get("wsl")):
         return False
+    if (
+        capabilities.get("wsl")
+        and capabilities.get("driver_model") == "tcc"
+        and changes.keys() & {"wsl", "driver_model"}
+    ):
+        return False
     if not changes.get("mig_enabled"):
         return True
     able = value_of("mig", capabilities)
@@ -113,7 +119,7 @@ class Leeway:
         toolkits = self._not_ruled_out(toolkits, on_toolkit)
         for driver in self._not_ruled_out([{}, *self._drivers(on_driver, grouped)], on_driver):
             for toolkit in toolkits:
-                if not (driver or toolkit) or _driver_serves_toolkit({**self.capabilities, **driver, **toolkit}):
+                if not (driver or toolkit) or driver_serves_toolkit({**self.capabilities, **driver, **toolkit}):
                     yield driver | toolkit
 
     def _drivers(self, literals: Term, grouped: dict[str, Term]) -> Iterator[Changes]:
@@ -182,7 +188,7 @@ def is_within(version: str, span: Span) -> bool:
     return (not span.least or key >= version_key(span.least)) and (not span.most or key <= version_key(span.most))
 
 
-def _driver_serves_toolkit(capabilities: Capabilities) -> bool:
+def driver_serves_toolkit(capabilities: Capabilities) -> bool:
     """A driver runs any toolkit of its own major version, or an older one."""
     driver, toolkit = capabilities.get("cuda_driver"), capabilities.get("cuda_toolkit")
     return not (isinstance(driver, str) and isinstance(toolkit, str)) or release(toolkit)[:1] <= release(driver)[:1]

@@ -1,7 +1,7 @@
 """Which runner ran which job."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -11,6 +11,7 @@ from coverage_plan.results.model import Job
 
 # With no fleet at all: one runner, known only by what its jobs said that it lacks.
 ASSUMED_RUNNER = Runner(name="your runner", capabilities={})
+_LINKS = ("nvlink", "nvswitch", "p2p", "infiniband")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Fleet:
     runners: tuple[Runner, ...]  # by name
     runner_of: Mapping[str, Runner]  # by job; a job with none could have run on any runner
     missing_jobs: tuple[tuple[str, Runner], ...] = ()  # patterns that no job matched
+    # By job: the declared runner, where the job's own probe found less hardware than that has.
+    meant_for: Mapping[str, Runner] = field(default_factory=dict)
     declared: bool = False  # the user listed the runners, so there is no other
 
     @property
@@ -42,18 +45,22 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
     """A job's runner is the one that its own probe describes, else the declared one that matches its name."""
     runner_of: dict[str, Runner] = {}
     probed: dict[str, Runner] = {}
+    meant_for: dict[str, Runner] = {}
     for job in jobs:
         listed = _declared_runner(job, declared)
         if job.caps is not None:
             found = runner_from_caps(job.caps, job.caps_path or job.path)
             listed = next((runner for runner in declared if runner.name == found.name), listed)
+            if listed and _has_less_hardware(found, listed):
+                meant_for[job.name] = listed
+                found, listed = replace(found, name=f"{listed.name} (as {job.name} found it)"), None
             runner_of[job.name] = _register(_overlaid(found, listed), job.name, probed)
         elif listed:
             runner_of[job.name] = listed
     runners = {runner.name: runner for runner in declared} | probed
     if not runners:
         return Fleet((ASSUMED_RUNNER,), dict.fromkeys((job.name for job in jobs), ASSUMED_RUNNER))
-    runner_of = {job: runners[runner.name] for job, runner in runner_of.items()}
+    runner_of, meant_for = ({job: runners[r.name] for job, r in each.items()} for each in (runner_of, meant_for))
     if len(runners) == 1 and declared and not declared[0].jobs:
         runner_of = dict.fromkeys((job.name for job in jobs), runners[declared[0].name])
     missing = tuple(
@@ -62,7 +69,7 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
         for pattern in runner.jobs
         if not any(_closeness(job, pattern) for job in jobs)
     )
-    return Fleet(tuple(runners[name] for name in sorted(runners)), runner_of, missing, bool(declared))
+    return Fleet(tuple(runners[name] for name in sorted(runners)), runner_of, missing, meant_for, bool(declared))
 
 
 def _declared_runner(job: Job, declared: Sequence[Runner]) -> Runner | None:
@@ -79,6 +86,14 @@ def _closeness(job: Job, pattern: str) -> int:
     if any(fnmatchcase(name, pattern) for name in names):
         return 2
     return int(any(fnmatchcase(part, pattern) for name in names for part in name.split("/")))
+
+
+def _has_less_hardware(found: Runner, listed: Runner) -> bool:
+    """A GPU that dropped out, or a link that went down, is to be repaired rather than bought again."""
+    seen, promised = found.capabilities.get("gpu_count"), listed.capabilities.get("gpu_count")
+    if isinstance(seen, int) and isinstance(promised, int) and seen < promised:
+        return True
+    return any(listed.capabilities.get(name) and found.capabilities.get(name) is False for name in _LINKS)
 
 
 def _overlaid(found: Runner, listed: Runner | None) -> Runner:

@@ -1,19 +1,21 @@
 """Job health: what each result file showed, and what only the fleet can tell."""
 
+from collections.abc import Iterator
+
+from coverage_plan.hardware import describe
 from coverage_plan.hardware.model import Runner
 from coverage_plan.needs import read_reason
 from coverage_plan.plan import JobReport
 from coverage_plan.planning.fleet import Fleet
+from coverage_plan.planning.terms import ANY_GPU
 from coverage_plan.planning.wording import counted
 from coverage_plan.results.model import Job, Results
-from gpu_probe.language import parse
 
 _NEAR_TIME_LIMIT = 0.9
-_ANY_GPU = parse("gpu_count >= 1")
 
 
 def job_reports(results: Results, fleet: Fleet) -> tuple[JobReport, ...]:
-    reports = [_report(job, fleet.known_runner_of(job.name)) for job in results.jobs]
+    reports = [_report(job, fleet) for job in results.jobs]
     reports += [
         JobReport(
             name=pattern,
@@ -22,6 +24,7 @@ def job_reports(results: Results, fleet: Fleet) -> tuple[JobReport, ...]:
             skipped=0,
             complete=False,
             missing=True,
+            doubtful=True,
             problems=(f"missing: the fleet expects it on {runner.name}, but no result has that name",),
         )
         for pattern, runner in fleet.missing_jobs
@@ -29,7 +32,9 @@ def job_reports(results: Results, fleet: Fleet) -> tuple[JobReport, ...]:
     return tuple(reports)
 
 
-def _report(job: Job, runner: Runner | None) -> JobReport:
+def _report(job: Job, fleet: Fleet) -> JobReport:
+    runner = fleet.known_runner_of(job.name)
+    faults = (*job.problems, *(_runner_faults(job, runner, fleet.meant_for.get(job.name, runner)) if runner else ()))
     return JobReport(
         name=job.name,
         path=job.path,
@@ -39,22 +44,24 @@ def _report(job: Job, runner: Runner | None) -> JobReport:
         skipped=job.skipped,
         errored=job.errored,
         complete=job.complete,
-        problems=(*job.problems, *(_runner_problems(job, runner) if runner else ())),
+        problems=(*faults, *_near_time_limit(job.duration_s, runner.time_limit_s if runner else None)),
+        doubtful=bool(faults),
         notes=job.notes,
     )
 
 
-def _runner_problems(job: Job, runner: Runner) -> list[str]:
-    problems = []
+def _runner_faults(job: Job, runner: Runner, meant_for: Runner) -> Iterator[str]:
     if runner.degraded:
-        problems.append(f"the probe found {runner.name} degraded: repair it before trusting this job's skips")
-    if runner.capabilities.get("gpu_count"):
-        counts = job.reason_counts.items()
-        if blind := sum(
-            count for text, count in counts if read_reason(text, runner.capabilities).requirement == _ANY_GPU
-        ):
-            problems.append(f"skipped {counted(blind, 'test')} for no GPU, but {runner.name} has one")
-    if job.duration_s and runner.time_limit_s and job.duration_s >= _NEAR_TIME_LIMIT * runner.time_limit_s:
-        took, limit = job.duration_s / 60, runner.time_limit_s / 60
-        problems.append(f"took {took:.1f} min, within 10% of its time limit of {limit:g} min")
-    return problems
+        yield f"the probe found {runner.name} degraded: repair it before trusting this job's skips"
+    if meant_for is not runner:
+        found, listed = describe(runner.capabilities), describe(meant_for.capabilities)
+        yield f"the probe found less ({found}) than the fleet file gives {meant_for.name} ({listed})"
+    if meant_for.capabilities.get("gpu_count"):
+        readings = ((read_reason(text, runner.capabilities), count) for text, count in job.reason_counts.items())
+        if blind := sum(count for reading, count in readings if reading.requirement == ANY_GPU):
+            yield f"skipped {counted(blind, 'test')} for no GPU, but {meant_for.name} has one"
+
+
+def _near_time_limit(duration_s: float | None, limit_s: float | None) -> Iterator[str]:
+    if duration_s and limit_s and duration_s >= _NEAR_TIME_LIMIT * limit_s:
+        yield f"took {duration_s / 60:.1f} min, within 10% of its time limit of {limit_s / 60:g} min"

@@ -14,7 +14,7 @@ from coverage_plan.planning.frontier import frontier
 from coverage_plan.planning.market import Market
 from coverage_plan.planning.reach import Facts, Reach, members
 from coverage_plan.planning.solver import Choice, Covering, restricted
-from coverage_plan.planning.terms import Term
+from coverage_plan.planning.terms import Term, changeable_part
 from coverage_plan.planning.trial_advice import trial_before_buying
 from coverage_plan.planning.verdicts import Judgement
 from gpu_probe.inputs import InputError
@@ -37,7 +37,7 @@ def plan_purchases(
     market: Market, reach: Reach, budget: float | None, include: Sequence[str], points: int | None, seconds: float
 ) -> Purchases:
     covering = _covering(market, include, seconds)
-    cents = None if budget is None else math.floor(round(budget * 100, 6))
+    cents = None if budget is None else math.floor(round(min(budget, 1e15) * 100, 6))
     if cents is not None and covering.least.cents > cents:
         raise InputError(f"--include: those offers cost {covering.least.cents / 100:,.2f} a month, above the budget")
     free, everything = covering.within(covering.least.cents), covering.everything()
@@ -143,8 +143,10 @@ def _jobs(market: Market, reach: Reach, index: int, unlocked: Sequence[Judgement
     tests: dict[tuple[Term, Facts], list[str]] = defaultdict(list)
     for judgement in unlocked:
         fit = reach.fit(offer, judgement.need.strict, judgement.inherited)
-        # A test that a trial ran against our forecast has no term, and needs no change that we know of.
-        tests[fit.term if fit.truth else (), judgement.inherited] += market.groups[judgement]
+        # Where a trial ran a test against our forecast, only the changeable part of its need is left to meet.
+        term = fit.term if fit.truth else changeable_part(judgement.need.strict)
+        is_met = fit.truth or reach.fit_term(offer, term, judgement.inherited).truth
+        tests[term if is_met else (), judgement.inherited] += market.groups[judgement]
     configurations = pack(
         offer, [Batch(term, facts, tuple(sorted(ids))) for (term, facts), ids in tests.items()], reach
     )

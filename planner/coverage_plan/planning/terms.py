@@ -21,6 +21,8 @@ from gpu_probe.language import (
 # Far above real use. A requirement with more alternatives is never called out of reach, only unsure.
 MAX_TERMS = 256
 
+ANY_GPU = Comparison("gpu_count", ">=", "1")
+
 Literal = Flag | Comparison | Not  # a Not here holds a Flag or a Comparison
 Term = tuple[Literal, ...]
 
@@ -56,6 +58,11 @@ def fact_in(literal: Literal) -> Flag | Comparison:
 
 def name_in(literal: Literal) -> str:
     return fact_in(literal).name
+
+
+def changeable_part(requirement: Requirement) -> Term:
+    first = next(iter(terms_of(requirement)), ())
+    return tuple(literal for literal in first if capability(name_in(literal)).change == "free")
 
 
 def by_name(term: Term) -> dict[str, Term]:

@@ -10,11 +10,21 @@ from coverage_plan.hardware.model import Runner
 from coverage_plan.needs import read_reason
 from coverage_plan.plan import JobConfiguration, Step
 from coverage_plan.planning import wording
-from coverage_plan.planning.changes import CUDA_STACK, LAYOUT, Changes, Unnamed, shown, with_changes
+from coverage_plan.planning.changes import (
+    CUDA_STACK,
+    DRIVER,
+    LAYOUT,
+    Changes,
+    Unnamed,
+    driver_serves_toolkit,
+    shown,
+    with_changes,
+)
 from coverage_plan.planning.configurations import Batch, Configuration, pack
 from coverage_plan.planning.fleet import Fleet
 from coverage_plan.planning.reach import Reach, with_facts
-from coverage_plan.planning.verdicts import Judgement, Standing
+from coverage_plan.planning.standings import Standing
+from coverage_plan.planning.verdicts import Judgement
 from coverage_plan.results.model import Job
 from gpu_probe.language import Capabilities, Comparison, Value, evaluate, names_in, version_key
 
@@ -44,12 +54,16 @@ def change_steps(
         for each in pack(runner, batches, reach)
     ]
     doubts = {test: judgement.doubtful_jobs for judgement, tests in changeable.items() for test in tests}
-    steps = [
-        _step(upgrade, job, doubts, reach)
+    planned = [
+        pair
         for runner in fleet.runners
-        for upgrade, job in _with_jobs(runner, [each for each in upgrades if each.runner is runner], fleet, reach)
+        for pair in _with_jobs(runner, [each for each in upgrades if each.runner is runner], fleet, reach)
     ]
-    return sorted(steps, key=lambda step: (-sum(weights[test] for test in step.unlocks), step.unlocks))
+    planned.sort(key=lambda pair: (-sum(weights[test] for test in pair[1].tests), pair[1].tests))
+    steps: list[Step] = []
+    for upgrade, job in planned:
+        steps.append(_step(upgrade, job, steps, doubts, reach))
+    return steps
 
 
 def _fewest_steps(groups: Groups, weights: Mapping[str, float]) -> list[tuple[Runner, list[Batch]]]:
@@ -142,12 +156,27 @@ def _with_jobs(
     return [(by_batch[batch], structs.replace(job, tests=batch.tests)) for each, job in jobs for batch in each.batches]
 
 
-def _step(upgrade: _Upgrade, job: JobConfiguration, doubts: Mapping[str, Sequence[str]], reach: Reach) -> Step:
+def _step(
+    upgrade: _Upgrade, job: JobConfiguration, earlier: Sequence[Step], doubts: Mapping[str, Sequence[str]], reach: Reach
+) -> Step:
     # Steps that share a job take its versions, so that one upgrade is never made twice.
     changes = {name: job.changes.get(name, value) for name, value in shown(upgrade.changes, upgrade.batch.term).items()}
-    lowered = _is_lower(changes.get("cuda_driver"), upgrade.runner.capabilities.get("cuda_driver"))
-    title = wording.listed(wording.actions(changes, reach.catalog, lowered)) or "run the tests that its jobs leave out"
-    cautions = wording.change_cautions(changes)
+    today = upgrade.runner.capabilities
+    if not driver_serves_toolkit({**today, **changes}) and "cuda_driver" in job.changes:
+        changes["cuda_driver"] = job.changes["cuda_driver"]
+    done_in = {
+        name: number
+        for number, step in reversed(list(enumerate(earlier, 1)))
+        for name, value in changes.items()
+        if step.runner == job.machine and step.changes.get(name) == value
+        if name in DRIVER or step.jobs[0].name == job.name
+    }
+    to_do = {name: value for name, value in changes.items() if name not in done_in} or changes
+    lowered = _is_lower(changes.get("cuda_driver"), today.get("cuda_driver"))
+    title = wording.listed(wording.actions(to_do, reach.catalog, lowered)) or "run the tests that its jobs leave out"
+    if to_do != changes:
+        title += f" (after step {wording.listed([str(number) for number in sorted(set(done_in.values()))])})"
+    cautions = wording.change_cautions(to_do)
     if upgrade.takes_away:
         cautions.append("Make this a new job: as an edit it could stop tests that run today.")
     cautions += wording.doubt_cautions({job for test in upgrade.batch.tests for job in doubts[test]})

@@ -10,25 +10,23 @@ from coverage_plan.plan import JobReport, Verdict
 from coverage_plan.planning.changes import is_among
 from coverage_plan.planning.fleet import Fleet
 from coverage_plan.planning.need import CONFLICT, Need
-from coverage_plan.planning.reach import Facts, Fit, Reach, Reached, members, with_facts
-from coverage_plan.planning.terms import facts_making, needs_a_gpu
+from coverage_plan.planning.reach import Facts, Reach, Reached, members, with_facts
+from coverage_plan.planning.standings import Standing, standings_of
+from coverage_plan.planning.terms import ANY_GPU, needs_a_gpu
 from coverage_plan.planning.wording import listed
 from coverage_plan.results.model import NeverRun, Results
-from gpu_probe.language import NEVER, UNKNOWN, Requirement, Value, capability, evaluate, names_in, unmet, value_of
+from gpu_probe.language import (
+    NEVER,
+    UNKNOWN,
+    all_of,
+    capability,
+    evaluate,
+    names_in,
+    unmet,
+    value_of,
+)
 
 _NO_OFFERS = Reached()
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
-    """How one runner that you have stands with one need."""
-
-    runner: Runner
-    facts: Facts
-    meets: bool | None  # as it stands
-    fit: Fit  # with changes, of the strict need
-    could: bool | None  # with changes, leaving out the guards that may not apply
-    lacks: tuple[Requirement, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +88,13 @@ def _tests_hinting_at_gpu(results: Results, needs: Mapping[str, Need], fleet: Fl
 
 class _Judge:
     def __init__(self, fleet: Fleet, jobs: Sequence[JobReport], reach: Reach, for_sale: int) -> None:
-        self._fleet, self._jobs, self._reach, self._for_sale = fleet, jobs, reach, for_sale
-        self._unhealthy = [job for job in jobs if job.problems]
+        self._fleet, self._reach, self._for_sale = fleet, reach, for_sale
+        self._unhealthy = [job for job in jobs if job.doubtful]
 
     def judge(self, case: _Case) -> Judgement:
         """The first verdict that fits wins."""
         need = case.need
-        standings = () if need.requirement in (NEVER, UNKNOWN) else self._standings(need)
+        standings = () if need.requirement in (NEVER, UNKNOWN) else standings_of(need, self._fleet, self._reach)
         verdict, why = self._fault(case, standings)
         involved = {*case.skipped_in, *case.errored_in}
         doubtful = tuple(job.name for job in self._unhealthy if job.name in involved)
@@ -116,14 +114,16 @@ class _Judge:
             return "never", "No runner would help: the test is switched off, or does not apply."
         if need.requirement == UNKNOWN:
             return "unknown", f"Nothing says what it needs{f' ({need.topic})' if need.topic else ''}."
-        saw_it = [each.runner.name for each in standings if each.meets and self._may_have_skipped(each.runner, case)]
-        if saw_it and not need.guess:
-            return "contradiction", f"{saw_it[0]} already meets the need, so the guard is wrong or hides another."
+        for runner in (each.runner for each in standings if each.meets and not need.guess):
+            if self._may_have_skipped(runner, case):
+                return "contradiction", f"{runner.name} already meets the need, so the guard is wrong or hides another."
+        ready = [each.runner for each in standings if each.meets and not need.guess]
+        if ready and not any(self._fleet.jobs_on(runner) or self._broken_jobs(runner) for runner in ready):
+            return "contradiction", f"{ready[0].name} already meets the need, but no job of its is among the results."
         return None, ""
 
     def _may_have_skipped(self, runner: Runner, case: _Case) -> bool:
-        runners = [self._fleet.runner_of.get(job) for job in case.skipped_in]
-        return runner in runners or (None in runners and not self._fleet.jobs_on(runner))
+        return any(self._fleet.runner_of.get(job, runner) is runner for job in case.skipped_in)
 
     def _on_owned_runners(self, case: _Case, base: Judgement) -> Judgement | None:
         able = [each for each in base.standings if each.fit.truth]
@@ -133,19 +133,24 @@ class _Judge:
         if case.need.doubt:
             return replace(base, why=f"{name} might do, but {case.need.doubt}.")
         ready = [each for each in able if not each.fit.changes]
-        if ready and all(map(self._broken_jobs, ready)):
-            broken = self._broken_jobs(ready[0])
+        if ready and all(self._broken_jobs(each.runner) for each in ready):
+            broken = self._broken_jobs(ready[0].runner)
             why = f"{ready[0].runner.name} meets the need, but its job {listed(broken)} is unhealthy or missing."
             return replace(base, why=why, doubtful_jobs=tuple(dict.fromkeys((*base.doubtful_jobs, *broken))))
-        options = [each for each in able if each.fit.changes or not self._broken_jobs(each)]
+        options = [each for each in able if each.fit.changes or not self._broken_jobs(each.runner)]
         if case.hints_at_gpu and evaluate(case.need.requirement, {"gpu_count": 1}) is not False:
             options = [each for each in options if each.runner.capabilities.get("gpu_count") != 0]
         if not options:
-            return replace(base, why=f"A change to {name} meets the stated need, but the test seems to want a GPU too.")
+            on_gpu = self._reach.offers_reaching(
+                all_of([case.need.requirement, ANY_GPU]), self._inherited(case, base.standings)
+            )
+            why = f"A change to {name} meets the stated need, but the test seems to want a GPU too."
+            return replace(base, why=why, offers=Reached(0, on_gpu.possible))
         return replace(base, verdict="change", options=tuple(options))
 
-    def _broken_jobs(self, standing: Standing) -> tuple[str, ...]:
-        return tuple(job.name for job in self._unhealthy if job.runner == standing.runner.name)
+    def _broken_jobs(self, runner: Runner) -> tuple[str, ...]:
+        meant_for_it = {job for job, listed in self._fleet.meant_for.items() if listed is runner}
+        return tuple(job.name for job in self._unhealthy if job.runner == runner.name or job.name in meant_for_it)
 
     def _on_offers(self, case: _Case, base: Judgement) -> Judgement:
         need = case.need
@@ -156,7 +161,7 @@ class _Judge:
         allowed = -1 if "vgpu_guest" in names_in(need.requirement) else self._for_sale
         base = replace(base, offers=Reached(0, possible), may_choose=allowed, inherited=inherited)
         if unsure := next((each for each in base.standings if each.could is not False), None):
-            return replace(base, why=self._why_unsure(unsure, need), owned_may_do=True)
+            return replace(base, why=unsure.why_unsure(need), owned_may_do=True)
         if not possible & allowed and need.doubt != CONFLICT:
             why = "Only a fractional GPU meets the need." if possible else "No runner or allowed offer meets the need."
             return replace(
@@ -175,43 +180,10 @@ class _Judge:
             base, verdict="buy", why="No runner that you have can meet the need.", offers=Reached(strict.sure, possible)
         )
 
-    def _why_unsure(self, standing: Standing, need: Need) -> str:
-        if standing.could:
-            return f"{standing.runner.name} might do, but a further guard may apply: {need.strict}."
-        capabilities = with_facts(standing.runner, standing.facts)
-        unknown = [str(part) for part in standing.lacks if evaluate(part, capabilities) is None] or ["mig"]
-        guess = f", and {need.doubt}" if need.doubt else ""
-        return f"{standing.runner.name} might already do: probe it for {listed(unknown)}{guess}."
-
     def _broken_jobs_on_unknown_runners(self, case: _Case) -> tuple[str, ...]:
         if self._fleet.declared:
             return ()
         return tuple(job.name for job in self._unhealthy if job.runner is None and job.name not in case.skipped_in)
-
-    def _standings(self, need: Need) -> tuple[Standing, ...]:
-        standings = [self._standing(runner, need) for runner in self._fleet.runners]
-        return tuple(sorted(standings, key=lambda s: (not s.fit.truth, s.could is False, not s.could, len(s.lacks))))
-
-    def _standing(self, runner: Runner, need: Need) -> Standing:
-        facts = self._facts(runner, need)
-        capabilities = with_facts(runner, facts)
-        fit = self._reach.fit(runner, need.strict, facts)
-        could = fit.truth if need.strict == need.requirement else self._reach.fit(runner, need.requirement, facts).truth
-        meets = evaluate(need.requirement, capabilities)
-        return Standing(runner, facts, meets, fit, could, tuple(unmet(need.requirement, capabilities)))
-
-    def _facts(self, runner: Runner, need: Need) -> Facts:
-        """A runner lacks what it skipped for, and has what it got past, wherever its entry does not say."""
-        jobs = self._fleet.jobs_on(runner)
-        if not jobs or runner.degraded:
-            return ()
-        facts: dict[str, Value] = {}
-        for seen, truth in ((need.passed, True), (need.failed, False)):
-            for requirement in dict.fromkeys(requirement for job, requirement in seen if job in jobs):
-                facts |= facts_making(requirement, truth, {**runner.capabilities, **facts})
-        if self._fleet.is_assumed and facts.get("mig_enabled") is False:
-            facts["mig"] = False
-        return tuple(sorted(facts.items()))
 
     def _inherited(self, case: _Case, standings: Sequence[Standing]) -> Facts:
         named = {"cuda_toolkit", *names_in(case.need.strict)}

@@ -41,15 +41,7 @@ class LastReview:
     def __init__(self, plan: Plan, results: Results, jobs: Sequence[JobReport]) -> None:
         self._plan, self._results = plan, results
         self._reviews = {identity(test.test): test.reviews for test in plan.tests}
-        now = {job.name: job for job in jobs if not job.missing}
-        self._lost = [job for job in plan.jobs if not job.missing and _has_gone_wrong(job, now.get(job.name))]
-        # A job under a new name on the same runner has been renamed, not lost.
-        renamed = {
-            job.runner for job in now.values() if job.name not in {old.name for old in plan.jobs} and not job.problems
-        }
-        self._lost = [job for job in self._lost if job.name in now or not job.runner or job.runner not in renamed]
-        if len(now) == len(plan.jobs) == 1 and not jobs[0].problems:
-            self._lost = []
+        self._lost = _lost_jobs(plan.jobs, jobs)
         self._suspended = self._newly_never_run_that_a_lost_job_may_explain()
 
     def reviews(self, test: str) -> int:
@@ -100,8 +92,29 @@ class LastReview:
         return {t.test for t in self._results.never_run if t.test in new and lost - {skip.job for skip in t.skips}}
 
 
-def _has_gone_wrong(before: JobReport, now: JobReport | None) -> bool:
-    return now is None or (bool(now.problems) and (not before.problems or (now.ran or 0) < (before.ran or 0)))
+def _lost_jobs(before: Sequence[JobReport], after: Sequence[JobReport]) -> list[JobReport]:
+    """Last time's jobs that are now absent, or newly in doubt. A job may have moved or been renamed."""
+    old, now = ({job.name: job for job in jobs if not job.missing} for jobs in (before, after))
+    newcomers = [job for job in now.values() if job.name not in old]
+
+    def successor(job: JobReport) -> JobReport | None:
+        alike = (
+            new
+            for new in newcomers
+            if len(old) == 1 or (job.runner and job.runner == new.runner) or _last_part(job) == _last_part(new)
+        )
+        if found := now.get(job.name) or next(alike, None):
+            newcomers[:] = [new for new in newcomers if new is not found]
+        return found
+
+    def is_lost(job: JobReport, today: JobReport | None) -> bool:
+        return today is None or (today.doubtful and (not job.doubtful or (today.ran or 0) < (job.ran or 0)))
+
+    return [job for job in old.values() if is_lost(job, successor(job))]
+
+
+def _last_part(job: JobReport) -> str:
+    return job.name.rpartition("/")[2]
 
 
 def _fleet_changes(before: Sequence[RunnerReport], after: Sequence[RunnerReport]) -> Iterator[FleetChange]:

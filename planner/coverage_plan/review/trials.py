@@ -6,13 +6,15 @@ from functools import cached_property
 
 from coverage_plan.hardware import runner_from_caps
 from coverage_plan.hardware.model import Offer
-from coverage_plan.needs import read_reason
 from coverage_plan.plan import TrialScore
-from coverage_plan.planning.reach import Reached
+from coverage_plan.planning.changes import is_among
+from coverage_plan.planning.need import needs_of
+from coverage_plan.planning.reach import Reach, Reached
+from coverage_plan.planning.terms import changeable_part, name_in
 from coverage_plan.planning.verdicts import Judgement
 from coverage_plan.results import identity
 from coverage_plan.results.model import Results, Status
-from gpu_probe.language import capability, names_in
+from gpu_probe.language import UNKNOWN, Requirement, capability, names_in
 
 
 @dataclass(frozen=True)
@@ -55,38 +57,46 @@ class Trial:
             hidden_ran=self._unlisted(today),
         )
 
-    def applied(self, index: int, judgements: Mapping[str, Judgement]) -> dict[str, Judgement]:
-        revised: dict[tuple[Judgement, Status], Judgement] = {}
+    def applied(self, index: int, judgements: Mapping[str, Judgement], reach: Reach) -> dict[str, Judgement]:
+        revised: dict[tuple[Judgement, Status, Requirement], Judgement] = {}
         result = {}
         for test, judgement in judgements.items():
-            key = (judgement, self._status(test, judgement))
-            result[test] = revised.get(key) or revised.setdefault(key, self._revised(*key, 1 << index))
+            key = (judgement, self._status(test, judgement), self._skipped_for(test))
+            result[test] = revised.get(key) or revised.setdefault(key, self._revised(*key, 1 << index, reach))
         return result
 
     def _status(self, test: str, judgement: Judgement) -> Status:
         """A test that skipped only for want of a change that the forecast called for was not really tried."""
-        status = self.results.index.status(test)
-        reasons = self._reasons.get(identity(test), ()) if status == "never_run" else ()
-        wanted = {name for text in reasons for name in names_in(read_reason(text).requirement)}
-        called_for = {name for name in names_in(judgement.need.strict) if capability(name).change == "free"}
-        return "absent" if wanted and wanted <= called_for else status
+        wanted = names_in(self._skipped_for(test))
+        called_for = set(map(name_in, changeable_part(judgement.need.strict)))
+        return "absent" if wanted and wanted <= called_for else self.results.index.status(test)
+
+    def _skipped_for(self, test: str) -> Requirement:
+        return self._needs.get(identity(test), UNKNOWN)
 
     @cached_property
-    def _reasons(self) -> dict[str, list[str]]:
-        return {identity(test.test): [skip.text for skip in test.skips] for test in self.results.never_run}
+    def _needs(self) -> dict[str, Requirement]:
+        return {identity(test): need.requirement for test, need in needs_of(self.results).items()}
 
-    def _revised(self, judgement: Judgement, status: Status, offer: int) -> Judgement:
+    def _revised(
+        self, judgement: Judgement, status: Status, skipped_for: Requirement, offer: int, reach: Reach
+    ) -> Judgement:
         if status == "absent" or judgement.verdict == "change":
             return judgement
         sure, possible = judgement.offers.sure, judgement.offers.possible
         if status == "ran":
+            changes = map(name_in, changeable_part(judgement.need.strict))
+            if not possible & offer and any(is_among(name, reach.forbidden) for name in changes):
+                return judgement  # it ran thanks to a change that the plan may not make
             if judgement.owned_may_do:
                 return replace(judgement, offers=Reached(sure, possible | offer))
             ran_there = replace(
                 judgement, offers=Reached(sure | offer, possible | offer), may_choose=judgement.may_choose | offer
             )
             return replace(ran_there, verdict="buy", why=f"It ran in the trial on {self.offer}.")
-        left = Reached(sure & ~offer, possible & ~offer)
+        # What it skipped for there is a further need, on every other offer too.
+        further = Reached(-1, -1) if skipped_for == UNKNOWN else reach.offers_reaching(skipped_for, judgement.inherited)
+        left = Reached(sure & further.sure & ~offer, possible & further.possible & ~offer)
         if judgement.verdict != "buy" or left.sure:
             return replace(judgement, offers=left)
         why = f"It did not run in the trial on {self.offer}, and no other offer is sure to run it."

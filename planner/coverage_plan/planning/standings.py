@@ -1,0 +1,63 @@
+"""How each runner that you have stands with one need."""
+
+from dataclasses import dataclass
+
+from coverage_plan.hardware.model import Runner
+from coverage_plan.planning.fleet import Fleet
+from coverage_plan.planning.need import Need
+from coverage_plan.planning.reach import Facts, Fit, Reach, with_facts
+from coverage_plan.planning.terms import facts_making
+from gpu_probe.language import Requirement, Value, evaluate, unmet
+
+# What a MIG slice says nothing of: the whole GPU may have more.
+_HIDDEN_BY_MIG = ("gpu_memory_gb", "sm_count", "p2p", "nvlink", "nvswitch", "multicast")
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    runner: Runner
+    facts: Facts
+    meets: bool | None  # as it stands
+    fit: Fit  # with changes, of the strict need
+    could: bool | None  # with changes, leaving out the guards that may not apply
+    lacks: tuple[Requirement, ...]
+
+    def why_unsure(self, need: Need) -> str:
+        name, capabilities = self.runner.name, with_facts(self.runner, self.facts)
+        if self.could:
+            return f"{name} might do, but a further guard may apply: {need.strict}."
+        unknown = " and ".join(str(part) for part in self.lacks if evaluate(part, capabilities) is None)
+        if not unknown and capabilities.get("mig_enabled"):
+            return f"{name} might do with MIG switched off."
+        return f"{name} might already do: probe it for {unknown or 'mig'}{f', and {need.doubt}' if need.doubt else ''}."
+
+
+def standings_of(need: Need, fleet: Fleet, reach: Reach) -> tuple[Standing, ...]:
+    """Nearest first."""
+    standings = [_standing(runner, need, _facts(runner, need, fleet), reach) for runner in fleet.runners]
+    return tuple(sorted(standings, key=lambda s: (not s.fit.truth, s.could is False, not s.could, len(s.lacks))))
+
+
+def _standing(runner: Runner, need: Need, facts: Facts, reach: Reach) -> Standing:
+    capabilities = with_facts(runner, facts)
+    fit = reach.fit(runner, need.strict, facts)
+    could = fit.truth if need.strict == need.requirement else reach.fit(runner, need.requirement, facts).truth
+    if could is False and capabilities.get("mig_enabled") and "mig_enabled" not in (*runner.locked, *reach.forbidden):
+        whole = capabilities | dict.fromkeys(_HIDDEN_BY_MIG) | {"mig_enabled": False}
+        could = None if evaluate(need.requirement, whole) is None else False
+    meets = evaluate(need.requirement, capabilities)
+    return Standing(runner, facts, meets, fit, could, tuple(unmet(need.requirement, capabilities)))
+
+
+def _facts(runner: Runner, need: Need, fleet: Fleet) -> Facts:
+    """A runner lacks what it skipped for, and has what it got past, wherever its entry does not say."""
+    jobs = fleet.jobs_on(runner)
+    if not jobs or runner.degraded:
+        return ()
+    facts: dict[str, Value] = {}
+    for seen, truth in ((need.passed, True), (need.failed, False)):
+        for requirement in dict.fromkeys(requirement for job, requirement in seen if job in jobs):
+            facts |= facts_making(requirement, truth, {**runner.capabilities, **facts})
+    if fleet.is_assumed and facts.get("mig_enabled") is False:
+        facts["mig"] = False
+    return tuple(sorted(facts.items()))
