@@ -88,6 +88,7 @@ def read(folder, condition, reason="no"):
         ("not can_load('h5py')", "software.h5py"),
         ("importlib.util.find_spec('flash_attn') is None", "software.flash_attn"),
         ("not shutil.which('nsys')", "software.nsys"),
+        ("not importlib.util.find_spec('resource')", "os != windows"),
         ("sys.platform == 'win32'", "os != windows"),
         ("not sys.platform.startswith('linux')", "os == linux"),
         ("os.name != 'nt'", "os == windows"),

@@ -242,3 +242,16 @@ def test_decorators_from_outside_the_tree(tmp_path):
     def test_it(): pass
     """
     assert needs_in(tmp_path, text) == ["gpu_count >= 4", "unknown"]
+
+
+def test_recursive_work_in_the_body_is_not_taken_for_a_guard(tmp_path):
+    text = """
+    def depth(tree):
+        below = depth(tree.left)
+        return below + 1
+    def test_it():
+        size = depth(torch.mystery())
+        if size is not False and torch.cuda.device_count() < 2:
+            pytest.skip("few")
+    """
+    assert needs_in(tmp_path, text) == ["gpu_count >= 2?"]

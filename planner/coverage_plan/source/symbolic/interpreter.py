@@ -43,6 +43,7 @@ class Interpreter(Statements):
     def __init__(self, files: SourceFiles) -> None:
         super().__init__(files)
         self._answers: dict[tuple[Function, str, str], Value] = {}
+        self._entered_now: list[ast.AST] = []
         self._too_long: set[ast.AST] = set()
 
     def call(self, callee: Value, call: Call) -> Value:
@@ -124,9 +125,7 @@ class Interpreter(Statements):
             return known
         if function := library_function(path):
             return function(call)
-        stack = list(call.frame.stack())
-        repeats = sum(1 for frame in stack if frame.called_at is call.node)
-        if len(stack) > _MAX_DEPTH or repeats > 1:
+        if len(self._entered_now) > _MAX_DEPTH or self._entered_now.count(callee.node) > 1:
             return Symbol(path + "()")
         if isinstance(callee, Class):
             return self._instantiate(callee, call, path)
@@ -138,7 +137,11 @@ class Interpreter(Statements):
         return result
 
     def _result(self, function: Function, call: Call) -> Value:
-        return self.force(self.enter(function, self._bind_arguments(function, call), call))
+        self._entered_now.append(function.node)
+        try:
+            return self.force(self.enter(function, self._bind_arguments(function, call), call))
+        finally:
+            self._entered_now.pop()
 
     def _probe(self, function: Function, call: Call) -> Value:
         """The code under test gives every test the same answer to the same plain arguments."""

@@ -50,6 +50,10 @@ def package_name(module: str) -> str:
 
 def importable(module: str) -> Condition:
     top, dot, _ = module.partition(".")
+    if top in _vocabulary()["standard_modules"]:
+        return _condition(_vocabulary()["standard_modules"][top])
+    if module in sys.stdlib_module_names:
+        return True
     if top in sys.stdlib_module_names or not top or HOLE in module:
         return Unread(("import", module), usual=True)
     # A package may be there without this part of it.

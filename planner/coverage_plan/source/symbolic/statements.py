@@ -162,7 +162,7 @@ class Statements(Bindings):
         only_imports = imported is not True and all(map(_cannot_fail, node.body))
         succeeds = both(imported, only_imports or Unread(usual=not _is_trial(node)))
         if imported is True and any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body):
-            succeeds = all(map(_cannot_fail, node.body)) or succeeds  # of the tests' own helpers
+            succeeds = all(map(_cannot_fail, node.body)) or succeeds  # of Python's own modules, or the tests' helpers
         frame.exits[earlier:] = [(kind, both(succeeds, when), value) for kind, when, value in frame.exits[earlier:]]
         attempted, frame.variables = frame.variables, before
 

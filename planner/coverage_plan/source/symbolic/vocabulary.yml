@@ -111,3 +111,7 @@ packages: {PIL: pillow, cv2: opencv, yaml: pyyaml, sklearn: scikit_learn, skimag
 namespaces: [cuda, nvidia, google]
 # Environment variables that stand for a capability.
 variables: {DISPLAY: display, WAYLAND_DISPLAY: display}
+# Python's own modules that are not everywhere. The others are taken to be there.
+standard_modules:
+  {fcntl: os != windows, grp: os != windows, pty: os != windows, pwd: os != windows, resource: os != windows,
+   termios: os != windows, msvcrt: os == windows, winreg: os == windows, tomllib: python >= 3.11}
