@@ -3,7 +3,7 @@
 from coverage_plan.needs.model import Guard, Reading
 from coverage_plan.needs.names import guess_from_name, names_a_gpu
 from coverage_plan.needs.reasons import read_reason
-from coverage_plan.needs.rules import Rule, Rules, load_rules
+from coverage_plan.needs.rules import Rule, Rules, RulesFile, load_rules
 from coverage_plan.needs.templates import rule_for, template_of
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Reading",
     "Rule",
     "Rules",
+    "RulesFile",
     "guess_from_name",
     "load_rules",
     "names_a_gpu",

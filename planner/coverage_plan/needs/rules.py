@@ -67,32 +67,34 @@ class Rules:
         return [f"{entry.where}: {entry.test}" for entry in unmatched]
 
 
-class _RuleEntry(msgspec.Struct, forbid_unknown_fields=True):
+class RuleEntry(msgspec.Struct, forbid_unknown_fields=True):
     requires: str
     reason: str | None = None
     test: str | None = None
 
 
-class _WeightEntry(msgspec.Struct, forbid_unknown_fields=True):
+class WeightEntry(msgspec.Struct, forbid_unknown_fields=True):
     test: str
     weight: float
 
 
-class _RulesFile(msgspec.Struct, forbid_unknown_fields=True):
+class RulesFile(msgspec.Struct, forbid_unknown_fields=True):
+    """A rules file as it is written."""
+
     format: str = FORMAT
-    rules: list[_RuleEntry] | None = None
-    weights: list[_WeightEntry] | None = None
+    rules: list[RuleEntry] | None = None
+    weights: list[WeightEntry] | None = None
 
 
 def load_rules(path: str) -> Rules:
     """Read a rules file: `rules:` and `weights:`, or only the list of rules."""
     document = load_document(path)
     if isinstance(document.data, list):
-        entries = document.convert(document.data, list[_RuleEntry])
+        entries = document.convert(document.data, list[RuleEntry])
         return Rules(tuple(_rule(entry, document, (index,)) for index, entry in enumerate(entries)))
     if document.data is None:
         raise document.error("it is empty; write 'rules: []' if there are none")
-    file = document.convert(document.data, _RulesFile)
+    file = document.convert(document.data, RulesFile)
     if file.format != FORMAT:
         raise document.error(f"the format is {file.format!r}, and this version reads {FORMAT!r}", ("format",))
     return Rules(
@@ -101,7 +103,7 @@ def load_rules(path: str) -> Rules:
     )
 
 
-def _rule(entry: _RuleEntry, document: Document, keys: Keys) -> Rule:
+def _rule(entry: RuleEntry, document: Document, keys: Keys) -> Rule:
     if entry.reason is None and not entry.test:
         raise document.error("a rule takes a 'reason', a 'test' or both", keys)
     try:
@@ -110,7 +112,7 @@ def _rule(entry: _RuleEntry, document: Document, keys: Keys) -> Rule:
         raise document.error(str(error), (*keys, "requires")) from None
 
 
-def _weight(entry: _WeightEntry, document: Document, keys: Keys) -> Weight:
+def _weight(entry: WeightEntry, document: Document, keys: Keys) -> Weight:
     if not 0 <= entry.weight < math.inf:
         raise document.error(f"a weight is a number, zero or more, not {entry.weight:g}", (*keys, "weight"))
     return Weight(entry.test, entry.weight, _place(document, keys))
