@@ -1,5 +1,6 @@
 """Time the reading of guards for 50,000 ids in a generated tree of 250 test files."""
 
+import gc
 import tempfile
 import time
 from pathlib import Path
@@ -33,6 +34,7 @@ def test_{number}(device, size, mode):
 
 
 def main():
+    gc.set_threshold(100_000)  # as the command does
     with tempfile.TemporaryDirectory() as folder:
         text = "".join(TEST.format(number=number, sizes=SIZES, modes=MODES) for number in range(TESTS))
         Path(folder, "conftest.py").write_text(CONFTEST)
