@@ -26,8 +26,8 @@ def with_changes(capabilities: Capabilities, changes: Capabilities) -> Capabilit
     result = {**capabilities, **changes}
     if changes.get("os", "linux") != "linux" or changes.get("wsl"):
         result |= dict.fromkeys(_LOST_OFF_LINUX, False)
-    if changes.get("mig_enabled") and result.get("gpu_count") != 0:
-        result |= dict.fromkeys(_LOST_UNDER_MIG, False) | {"gpu_count": 1}
+    if changes.get("mig_enabled"):
+        result |= dict.fromkeys(_LOST_UNDER_MIG, False)
     return result
 
 
@@ -47,7 +47,7 @@ def is_workable(capabilities: Capabilities, changes: Capabilities) -> bool | Non
     if not changes.get("mig_enabled"):
         return True
     able = value_of("mig", capabilities)
-    if on_windows or capabilities.get("wsl") or capabilities.get("vgpu_guest") or changes.get("gpu_count", 1) != 1:
+    if on_windows or capabilities.get("wsl") or capabilities.get("vgpu_guest"):
         return False
     return None if able is None else bool(able)
 
