@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coverage_plan.cli.plan_options import warn
+from coverage_plan.words import counted
 from gpu_probe.inputs import printable
 
 if TYPE_CHECKING:
@@ -38,10 +40,9 @@ def main(argv: Sequence[str]) -> int:
     from coverage_plan.results import read_results
 
     rules = load_rules(options.rules) if options.rules else None
-    results = read_results(options.skips)
+    results = read_results(options.skips, progress=sys.stderr.isatty())
     annotations = plan_annotations(results, options.source, rules)
-    for warning in (*results.warnings, *annotations.warnings):
-        print(f"coverage-plan: warning: {printable(warning)}", file=sys.stderr)
+    warn((*results.warnings, *annotations.warnings))
     for edit in annotations.edits:
         name = _name_of(edit.path, Path(options.source))
         if options.write:
@@ -91,7 +92,7 @@ def _summary(edits: Sequence[Edit], written: bool) -> str:
     if not edits:
         return "No comment to change."
     kinds = Counter(change.kind for edit in edits for change in edit.changes)
-    files = f"{len(edits)} file{'s' * (len(edits) > 1)}"
+    files = counted(len(edits), "file")
     if written:
         return f"Comments in {files}: {kinds['add']} added, {kinds['update']} updated, {kinds['remove']} removed."
     counts = f"{kinds['add']} to add, {kinds['update']} to update, {kinds['remove']} to remove"

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import NamedTuple
@@ -103,13 +102,7 @@ def _pairs(values: Capabilities) -> str:
 
 
 def _csv(records: Sequence[dict[str, object]]) -> str:
-    import pandas
+    from coverage_plan.report.spreadsheet import to_csv
 
-    rows = [[_cell(record[column]) for column in _CSV_COLUMNS] for record in records]
-    return pandas.DataFrame(rows, columns=_CSV_COLUMNS, dtype=object).to_csv(index=False, lineterminator="\n")
-
-
-def _cell(value: object) -> object:
-    """A quote mark keeps text from being run as a formula, also where a semicolon starts a new cell."""
-    text = _pairs(value) if isinstance(value, dict) else value
-    return re.sub(r"""(?:^|(?<=;))(?=[\s"]*[-=+@＝＋－＠])""", "'", printable(text)) if isinstance(text, str) else text
+    rows = ([record[column] for column in _CSV_COLUMNS] for record in records)
+    return to_csv(_CSV_COLUMNS, ([_pairs(cell) if isinstance(cell, dict) else cell for cell in row] for row in rows))

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from coverage_plan.explain.text import explanation
 from coverage_plan.hardware.model import Catalog, Runner
 from coverage_plan.pipeline import Assessment, Options
-from coverage_plan.planning.wording import counted, listed
 from coverage_plan.results import identity
 from coverage_plan.results.model import Job, NeverRun, Results, Skip, Status, Twin
+from coverage_plan.words import counted, listed
 from gpu_probe.inputs import InputError
 
 _MOST_MATCHES = 5

@@ -8,7 +8,9 @@ from coverage_plan.planning.need import Need
 from coverage_plan.planning.reach import Reach, members, with_facts
 from coverage_plan.planning.standings import Standing
 from coverage_plan.planning.verdicts import Judgement
-from gpu_probe.language import Capabilities, Requirement, Value, evaluate, names_in, value_of
+from coverage_plan.words import listed
+from gpu_probe.findings import in_words
+from gpu_probe.language import Capabilities, Requirement, evaluate, names_in, value_of
 
 _SOURCES = {
     "declared": "requirement given in",
@@ -48,7 +50,7 @@ def _standing(standing: Standing, reach: Reach) -> str:
     if not standing.fit.truth:
         return lacks
     actions = wording.actions(shown(standing.fit.changes, standing.fit.term), reach.catalog)
-    return f"{lacks}. Fix: {wording.listed(actions)}"
+    return f"{lacks}. Fix: {listed(actions)}"
 
 
 def _shortfall(part: Requirement, capabilities: Capabilities, stated: Capabilities) -> str:
@@ -56,12 +58,8 @@ def _shortfall(part: Requirement, capabilities: Capabilities, stated: Capabiliti
         return f"not known to have {part}"
     if evaluate(part, stated) is None:
         return f"lacks {part} (by its own skip)"
-    has = [f"{name} is {_spelt(value)}" for name in sorted(names_in(part)) if (value := value_of(name, stated))]
+    has = [f"{name} is {in_words(value)}" for name in sorted(names_in(part)) if (value := value_of(name, stated))]
     return f"lacks {part} ({', '.join(has)})" if has else f"lacks {part}"
-
-
-def _spelt(value: Value) -> str:
-    return "true" if value is True else str(value)
 
 
 def _offers(heading: str, mask: int, reach: Reach) -> Sequence[str]:

@@ -8,8 +8,8 @@ from coverage_plan.needs import read_reason
 from coverage_plan.plan import JobReport
 from coverage_plan.planning.fleet import Fleet
 from coverage_plan.planning.terms import ANY_GPU
-from coverage_plan.planning.wording import counted
 from coverage_plan.results.model import Job, Results
+from coverage_plan.words import counted
 
 _NEAR_TIME_LIMIT = 0.9
 

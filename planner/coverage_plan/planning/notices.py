@@ -7,8 +7,8 @@ from coverage_plan.needs import Rules
 from coverage_plan.plan import Step
 from coverage_plan.planning.fleet import Fleet
 from coverage_plan.planning.need import Need
-from coverage_plan.planning.wording import counted, listed
 from coverage_plan.results.model import Results
+from coverage_plan.words import counted, listed
 
 
 def fleet_notices(results: Results, fleet: Fleet) -> list[str]:

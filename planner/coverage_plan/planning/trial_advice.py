@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from coverage_plan.plan import TrialAdvice
 from coverage_plan.planning.market import Market
 from coverage_plan.planning.verdicts import Judgement
-from coverage_plan.planning.wording import counted
+from coverage_plan.words import counted
 
 _MUCH = 0.25  # of a purchase's tests
 

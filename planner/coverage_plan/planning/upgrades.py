@@ -26,6 +26,7 @@ from coverage_plan.planning.reach import Reach, with_facts
 from coverage_plan.planning.standings import Standing
 from coverage_plan.planning.verdicts import Judgement
 from coverage_plan.results.model import Job
+from coverage_plan.words import listed
 from gpu_probe.language import Capabilities, Comparison, Value, evaluate, names_in, version_key
 
 Groups = Mapping[Judgement, Sequence[str]]
@@ -173,9 +174,9 @@ def _step(
     }
     to_do = {name: value for name, value in changes.items() if name not in done_in} or changes
     lowered = _is_lower(changes.get("cuda_driver"), today.get("cuda_driver"))
-    title = wording.listed(wording.actions(to_do, reach.catalog, lowered)) or "run the tests that its jobs leave out"
+    title = listed(wording.actions(to_do, reach.catalog, lowered)) or "run the tests that its jobs leave out"
     if to_do != changes:
-        title += f" (after step {wording.listed([str(number) for number in sorted(set(done_in.values()))])})"
+        title += f" (after step {listed([str(number) for number in sorted(set(done_in.values()))])})"
     cautions = wording.change_cautions(to_do)
     if upgrade.takes_away:
         cautions.append("Make this a new job: as an edit it could stop tests that run today.")

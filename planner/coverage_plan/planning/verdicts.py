@@ -13,8 +13,8 @@ from coverage_plan.planning.need import CONFLICT, Need
 from coverage_plan.planning.reach import Facts, Reach, Reached, members, with_facts
 from coverage_plan.planning.standings import Standing, standings_of
 from coverage_plan.planning.terms import ANY_GPU, needs_a_gpu
-from coverage_plan.planning.wording import listed
 from coverage_plan.results.model import NeverRun, Results
+from coverage_plan.words import listed
 from gpu_probe.language import (
     NEVER,
     UNKNOWN,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from coverage_plan.hardware.model import Catalog, Machine, Span
+from coverage_plan.words import counted, listed
 from gpu_probe.language import Capabilities, Value, capability, version_key
 
 _SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
@@ -14,16 +15,6 @@ _SWITCHES = {
     "container": ("run in a container", "run outside a container"),
     "wsl": ("run under WSL2", "run outside WSL2"),
 }
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def listed(words: Sequence[str], most: int = 4) -> str:
-    if len(words) > most:
-        return f"{', '.join(words[: most - 1])} and {len(words) - most + 1} more"
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def sentence(text: str) -> str:

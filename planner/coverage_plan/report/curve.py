@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from coverage_plan.plan import Plan
 from coverage_plan.report.spending import point_cautions, point_offers
-from coverage_plan.report.wording import count, money, monthly
+from coverage_plan.report.wording import money, monthly
+from coverage_plan.words import counted
 
 
 class Tick(NamedTuple):
@@ -54,7 +55,8 @@ def curve(plan: Plan) -> Curve | None:
     points = [
         Point(
             *(x(point.monthly_cost), y(free + point.unlocks), end, point.monthly_cost, point.chosen),
-            f"{monthly(point.monthly_cost, currency)} adds {count(point.unlocks)}, for {free + point.unlocks:,} in all",
+            f"{monthly(point.monthly_cost, currency)} adds {counted(point.unlocks)}, "
+            f"for {free + point.unlocks:,} in all",
             point_offers(point),
             point_cautions(point),
         )

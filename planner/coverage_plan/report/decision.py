@@ -6,7 +6,6 @@ from coverage_plan.plan import JobReport, Plan, PlannedTest, Step, TrialAdvice
 from coverage_plan.report.blocks import Bullets, Caution, Column, Row, Section, Table, section, without_empty_columns
 from coverage_plan.report.wording import (
     aside,
-    count,
     doubt,
     gap_cautions,
     money,
@@ -17,6 +16,7 @@ from coverage_plan.report.wording import (
     step_title,
     trial_price,
 )
+from coverage_plan.words import counted
 
 _REPAIRS = {
     "errored": "Repair tests that fail in collection or setup",
@@ -54,8 +54,8 @@ def headline(plan: Plan) -> str:
     if not never_run:
         return "No never-run test was found"
     return aside(
-        f"{count(never_run)} never run{'s' if never_run == 1 else ''} in CI",
-        f"{count(ran, 'other')} ran" if ran else "",
+        f"{counted(never_run)} never run{'s' if never_run == 1 else ''} in CI",
+        f"{counted(ran, 'other')} ran" if ran else "",
     )
 
 
@@ -74,17 +74,17 @@ def summary(plan: Plan) -> str:
         return "There is nothing to change or buy on this evidence."
     sentences = []
     if totals.unlocked_by_changes:
-        sentences.append(f"{count(totals.unlocked_by_changes)} can run with no new hardware{_main_changes(plan)}.")
+        sentences.append(f"{counted(totals.unlocked_by_changes)} can run with no new hardware{_main_changes(plan)}.")
     if repairs := to_repair(plan):
-        sentences.append(f"Fix or check {count(repairs)} with {_faults(totals.verdicts.get('errored', 0), repairs)}.")
+        sentences.append(f"Fix or check {counted(repairs)} with {_faults(totals.verdicts.get('errored', 0), repairs)}.")
     if any(step.kind == "offer" for step in plan.steps):
         cost = monthly(totals.monthly_cost, totals.currency, purchase_caveats(plan))
-        more = count(totals.unlocked_by_purchases, "more test" if totals.unlocked_by_changes else "test")
+        more = counted(totals.unlocked_by_purchases, "more test" if totals.unlocked_by_changes else "test")
         sentences.append(f"{'Only then spend' if sentences else 'Spend'} {cost} to run {more}.")
     elif totals.left_by_budget and totals.budget is not None:
         sentences.append("Buy nothing within this budget.")
     elif unsure := totals.verdicts.get("unknown", 0) + totals.verdicts.get("maybe", 0):
-        sentences.append(f"Buy nothing yet: it is not certain what would run {count(unsure)}.")
+        sentences.append(f"Buy nothing yet: it is not certain what would run {counted(unsure)}.")
     elif totals.hidden_estimate:
         sentences.append("Buy nothing yet, though a GPU may add tests that no job lists.")
     else:
@@ -134,7 +134,7 @@ def _step_row(number: int, step: Step, currency: str, notable: list[PlannedTest]
     if step.maybe:
         notes.append(f"Maybe {len(step.maybe):,} more")
     if step.hidden_estimate:
-        notes.append(f"About {count(step.hidden_estimate, 'hidden test')} too")
+        notes.append(f"About {counted(step.hidden_estimate, 'hidden test')} too")
     jobs = {job for test in notable for job in test.doubtful_jobs}
     unnamed = [job for job in jobs if not any(job in caution for caution in step.cautions)]
     cautions = [*price_cautions(step.price_caveat), *step.cautions, *doubt(unnamed)]
@@ -161,7 +161,7 @@ def _left_out_rows(plan: Plan) -> Iterator[Row]:
 
 
 def _worth_a_trial(trial: TrialAdvice, currency: str) -> str:
-    return f"Worth a trial: {trial.offer} might run {count(trial.tests, 'more test')}. {trial_price(trial, currency)}"
+    return f"Worth a trial: {trial.offer} might run {counted(trial.tests, 'more test')}. {trial_price(trial, currency)}"
 
 
 def _for_half(plan: Plan) -> str:
@@ -172,7 +172,7 @@ def _for_half(plan: Plan) -> str:
         return ""
     point = cheaper[-1]
     cost = monthly(point.monthly_cost, totals.currency, point.price_caveats)
-    tests = f"{count(point.unlocks)} instead of {totals.unlocked_by_purchases:,}"
+    tests = f"{counted(point.unlocks)} instead of {totals.unlocked_by_purchases:,}"
     return f"To spend half or less: {cost} runs {tests}, on {some(point.offers)}."
 
 
@@ -193,7 +193,7 @@ def saturation(plan: Plan) -> str:
 def _uncounted(plan: Plan) -> str:
     sentences = []
     if hidden := plan.summary.hidden_estimate:
-        sentences.append(f"Not counted: about {count(hidden, 'hidden test')} that no job lists and a GPU may add.")
+        sentences.append(f"Not counted: about {counted(hidden, 'hidden test')} that no job lists and a GPU may add.")
     if modules := [test for test in plan.tests if test.scope == "module"]:
         sentences.append(f"A skipped module counts as one test, and the counts include {_modules(modules)}.")
     return " ".join(sentences)
@@ -202,5 +202,5 @@ def _uncounted(plan: Plan) -> str:
 def _modules(modules: list[PlannedTest]) -> str:
     sizes = [module.size for module in modules if module.size is not None]
     if not sizes:
-        return f"{count(len(modules), 'module')} of unknown size"
-    return f"{count(len(modules), 'module')} of {'at least ' * (len(sizes) < len(modules))}{count(sum(sizes))}"
+        return f"{counted(len(modules), 'module')} of unknown size"
+    return f"{counted(len(modules), 'module')} of {'at least ' * (len(sizes) < len(modules))}{counted(sum(sizes))}"

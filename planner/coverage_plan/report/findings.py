@@ -19,7 +19,6 @@ from coverage_plan.report.blocks import (
 from coverage_plan.report.wording import (
     VERDICTS,
     aside,
-    count,
     doubt,
     extent,
     reason_texts,
@@ -28,6 +27,7 @@ from coverage_plan.report.wording import (
     some,
     step_numbers,
 )
+from coverage_plan.words import counted
 
 _TESTS = Column("Tests", "number")
 
@@ -86,7 +86,7 @@ def unknown_reasons(plan: Plan) -> Section:
 
 
 def _unknown_group(group: UnknownGroup) -> Section:
-    title = f"{count(group.tests)}: {group.template or '(no reason given)'}"
+    title = f"{counted(group.tests)}: {group.template or '(no reason given)'}"
     example = f"For example: {group.example}" if group.example not in ("", group.template) else ""
     return section(title, f"Topic: {group.topic}" if group.topic else "", example, Code(group.rule))
 
@@ -109,7 +109,7 @@ def _differences(plan: Plan, previous: SinceLastReview) -> Iterator[Block]:
         "Still never run": [aside(test.test, _age(test)) for test in _oldest_first(plan)],
     }
     for title, tests in lists.items():
-        yield from introduced(f"{title}: {count(len(tests))}", Bullets(tests, top=3, code=True))
+        yield from introduced(f"{title}: {counted(len(tests))}", Bullets(tests, top=3, code=True))
     if not (previous.began_to_run or previous.stopped or previous.vanished):
         yield "No test began to run, stopped or vanished."
     yield Table([Column("Runner"), Column("Change")], [Row([one.runner, one.change]) for one in previous.fleet])

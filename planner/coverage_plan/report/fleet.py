@@ -13,7 +13,8 @@ from coverage_plan.report.blocks import (
     without_empty_columns,
 )
 from coverage_plan.report.decision import job_problems
-from coverage_plan.report.wording import count, figure, shorten, some, value_text
+from coverage_plan.report.wording import figure, shorten, some, value_text
+from coverage_plan.words import counted
 from gpu_probe.language import value_of
 
 GRID_COLUMNS = 12  # as many as fit a printed page
@@ -36,7 +37,7 @@ def job_health(plan: Plan) -> Section:
     return section(
         "Job health",
         *introduced(
-            f"{f'Trouble in {unhealthy:,} of' if unhealthy else 'No sign of trouble in'} {count(len(jobs), 'job')}.",
+            f"{f'Trouble in {unhealthy:,} of' if unhealthy else 'No sign of trouble in'} {counted(len(jobs), 'job')}.",
             without_empty_columns(Table(columns, rows, top=6)),
         ),
         Table([Column("Suite that only one job runs", "code"), Column("Job")], suites, top=5),
@@ -56,7 +57,7 @@ def runners(plan: Plan) -> Section:
             "These add no test to what other runners run. They may still be worth their capacity or their platform:",
             Bullets(idle, top=5),
         ),
-        f"The results cannot tell for {count(untold, 'other runner')}." if known and untold else "",
+        f"The results cannot tell for {counted(untold, 'other runner')}." if known and untold else "",
     )
 
 
@@ -85,7 +86,7 @@ def capability_grid(plan: Plan) -> Section:
         rows = [Row([one.name, *(values[name][index] for name in part)]) for index, one in enumerate(plan.runners)]
         blocks.append(Table([Column("Runner"), *(Column(name, "value") for name in part)], rows, top=60))
     if len(values) > len(shown):
-        blocks.append(f"Not shown: {count(len(values) - len(shown), 'rarer name')}.")
+        blocks.append(f"Not shown: {counted(len(values) - len(shown), 'rarer name')}.")
     return section("Runners by capability", *blocks)
 
 

@@ -19,7 +19,6 @@ from coverage_plan.report.blocks import (
 from coverage_plan.report.decision import saturation
 from coverage_plan.report.wording import (
     aside,
-    count,
     gap_cautions,
     money,
     monthly,
@@ -29,6 +28,7 @@ from coverage_plan.report.wording import (
     trial_price,
     value_text,
 )
+from coverage_plan.words import counted
 
 
 def frontier(plan: Plan) -> Section:
@@ -70,7 +70,7 @@ def ranking(plan: Plan) -> Section:
             "Tests that one machine would add to today's fleet, beyond what changes alone unlock.",
             without_empty_columns(Table(columns, rows, top=8)),
         ),
-        f"{count(idle, 'other offer' if useful else 'offer')} would add no test." if idle else "",
+        f"{counted(idle, 'other offer' if useful else 'offer')} would add no test." if idle else "",
     )
 
 
@@ -137,10 +137,10 @@ def _purchase_facts(step: Step, currency: str) -> Iterator[str]:
         yield step.note
     if step.break_even:
         yield f"Rent or own: {step.break_even}"
-    yield f"Leaving it out would lose {count(step.lost_without)}."
+    yield f"Leaving it out would lose {counted(step.lost_without)}."
     if other := step.runner_up:
         cost = monthly(other.monthly_cost, currency, [other.price_caveat])
-        yield f"Runner-up: {other.offer}, {count(other.unlocks)} for {cost}."
+        yield f"Runner-up: {other.offer}, {counted(other.unlocks)} for {cost}."
 
 
 def job_configurations(plan: Plan) -> Section:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from coverage_plan.plan import Plan, PlannedTest, Step, TrialAdvice
+from coverage_plan.words import counted
 from gpu_probe.inputs import printable
 from gpu_probe.language import Value
 
@@ -55,10 +56,6 @@ def aside(text: str, remark: str) -> str:
     return f"{text} ({remark})" if remark else text
 
 
-def count(number: int, noun: str = "test") -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def figure(number: int | None) -> str:
     return "unknown" if number is None else f"{number:,}"
 
@@ -107,7 +104,7 @@ def extent(test: PlannedTest) -> str:
     """How much a skipped module stands for; nothing for a single test."""
     if test.scope == "test":
         return ""
-    return "a module of unknown size" if test.size is None else f"a module of {count(test.size)}"
+    return "a module of unknown size" if test.size is None else f"a module of {counted(test.size)}"
 
 
 def reason_texts(test: PlannedTest) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from coverage_plan.plan import Plan
-from coverage_plan.planning.wording import listed
+from coverage_plan.words import listed
 
 # Each gate gives the tests or jobs that trip it.
 GATES: dict[str, Callable[[Plan], Sequence[str]]] = {

@@ -18,9 +18,10 @@ from coverage_plan.plan import (
 )
 from coverage_plan.planning.reach import Reached
 from coverage_plan.planning.verdicts import Judgement
-from coverage_plan.planning.wording import listed
 from coverage_plan.results import identity
 from coverage_plan.results.model import Results
+from coverage_plan.words import listed
+from gpu_probe.findings import in_words
 from gpu_probe.inputs import InputError, read_text
 from gpu_probe.language import Value, version_key
 
@@ -128,11 +129,7 @@ def _fleet_changes(before: Sequence[RunnerReport], after: Sequence[RunnerReport]
         for key, was in old[name].capabilities.items():
             now = new[name].capabilities.get(key)
             if was is not None and now is not None and was != now:
-                yield FleetChange(runner=name, change=f"{key}: {_spelt(was)} to {_spelt(now)}")
-
-
-def _spelt(value: Value) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+                yield FleetChange(runner=name, change=f"{key}: {in_words(was)} to {in_words(now)}")
 
 
 def _was_carried_out(step: Step, before: Sequence[RunnerReport], after: Sequence[RunnerReport]) -> bool | None:
