@@ -132,3 +132,37 @@ def test_a_job_that_mostly_errored_clears_no_skips(tmp_path):
     results = read_folder(tmp_path, {"broken.xml": broken, "good.xml": junit(PASS, case("t.test_a::test_3", "2 GPUs"))})
     (test,) = [test for test in results.never_run if test.skips]
     assert (test.test, test.errored_in) == ("t.test_a::test_3", ("broken",))
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        '<skipped type="SKIP">\nSKIPPED\nno fan\nat /src/t.cpp:12\n</skipped>',
+        '<error type="unittest.case.SkipTest" message="no fan"/>',
+        '<skip message="no fan"/>',
+        '<skipped message="no...">no fan</skipped>',
+    ],
+)
+def test_other_spellings_of_a_skip(tmp_path, inner):
+    assert reasons(read_file(tmp_path, junit(case("c::a", inner=inner), suite="s"))) == {"c::a": "no fan"}
+
+
+@pytest.mark.parametrize(("started", "ran"), [("2026-03-01T10:00:00", 0), ("1970-01-01T00:00:00", 1)])
+def test_googletest_cases_that_never_started(tmp_path, started, ran):
+    never = '<testcase name="A" classname="S" status="run" result="completed" timestamp="1970-01-01T00:00:00.000"/>'
+    assert counts(read_file(tmp_path, f'<testsuites timestamp="{started}">{never}</testsuites>')) == (
+        ran,
+        1 - ran,
+        True,
+    )
+
+
+def test_a_disabled_test_stays_apart_from_its_namesake(tmp_path):
+    cases = '<testcase classname="S" name="A" status="run"/><testcase classname="S" name="DISABLED_A" status="notrun"/>'
+    assert reasons(read_file(tmp_path, junit(cases))) == {"S.DISABLED_A": ""}
+
+
+def test_the_file_tells_classes_of_one_name_apart(tmp_path):
+    ran = '<testcase classname="TestOps" name="test_a" file="test_x.py"/>'
+    skipped = '<testcase classname="TestOps" name="test_a" file="test_y.py"><skipped message="no fan"/></testcase>'
+    assert reasons(read_file(tmp_path, junit(ran, skipped))) == {"test_y.py::TestOps::test_a": "no fan"}

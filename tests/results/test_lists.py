@@ -92,3 +92,27 @@ def test_a_misspelt_capability_stops_the_run_even_among_good_files(tmp_path):
     bad = json.dumps([{"test": A, "requires": "root and nvlnk"}])
     with pytest.raises(InputError, match=r"skips.json: entry 1 .*column 10.*nvlink"):
         read_folder(tmp_path, {"good.xml": SAMPLES["junit"], "skips.json": bad})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "* **t.py::test_a** — no fan",
+        "* [t.py::test_a](https://example.com/t.py#L3) (no fan)",
+        "- [ ] t.py::test_a no fan",
+        "- t.py::test_a SKIPPED (no fan)",
+        '1. t.py::test_a: "no fan"',
+        "- t.py::test_a\n  - reason: no fan",
+        "file,test,reason\nt.py,test_a,no fan",
+        "Test case name;Skip reason (from CI)\nt.py::test_a;no fan",
+        "id,name,status,message\nt.py::test_a,test_a,skipped,no fan",
+        "no fan,t.py::test_a",
+        '{"t.py::test_a": "no fan"}',
+    ],
+)
+def test_ways_to_write_one_skip(tmp_path, text):
+    assert reasons(read_file(tmp_path, text)) == {"t.py::test_a": "no fan"}
+
+
+def test_a_list_with_some_verdicts_keeps_every_id(tmp_path):
+    assert len(read_file(tmp_path, "t.py::test_a\nt.py::test_b SKIPPED\nt.py::test_c").never_run) == 3

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, count
+from operator import itemgetter
 
 from coverage_plan.results.ids import is_cut
 from coverage_plan.results.index import Index, JobRuns, enclosing
@@ -34,11 +35,13 @@ class Merger:
     def __init__(self) -> None:
         self._positions: dict[str, int] = defaultdict(count().__next__)
         self._modules: set[str] = set()
+        self._disabled_twins: set[str] = set()
         self._empty_sets: dict[str, str] = {}
         self._jobs: list[_Outcomes] = []
 
     def add(self, job: Recording) -> None:
         self._modules |= job.modules
+        self._disabled_twins |= _disabled_twins(job)
         reasons = [*job.skips.values(), *(why for _, why in job.more_skips)]
         skips = chain(job.skips, (test for test, _ in job.more_skips))
         if empty := {why for why in set(reasons) if why.text.startswith("got empty")}:
@@ -48,7 +51,9 @@ class Merger:
         self._jobs.append(_Outcomes(ran, skipped, reasons, errored, rest))
 
     def _place(self, tests: Iterable[str]) -> Sequence[int]:
-        return array("I", map(self._positions.__getitem__, tests))
+        ids = tuple(tests)
+        hash(ids)  # strings keep their hashes, and look-ups with no hashing between them are quicker
+        return array("I", itemgetter(*ids)(self._positions) if len(ids) > 1 else map(self._positions.__getitem__, ids))
 
     def finish(self, names: Sequence[str]) -> tuple[tuple[NeverRun, ...], Index]:
         """`names` has a name for each job, in the order they were added."""
@@ -56,7 +61,7 @@ class Merger:
         spellings = list(self._positions)
         self._positions.clear()
         listed = [chain(job.ran, job.skipped, job.errored) for job in jobs.values()]
-        register = Register(spellings, self._modules, self._empty_sets, listed)
+        register = Register(spellings, self._modules, self._empty_sets, self._disabled_twins, listed)
         runs = [
             JobRuns(name, register.numbered(job.ran), modules, job.rest)
             for (name, job), modules in zip(jobs.items(), register.modules_listed, strict=True)
@@ -66,6 +71,13 @@ class Merger:
         texts = {name: {why.text for why in job.reasons} for name, job in jobs.items()}
         tests += never_run_places({name: job.rest for name, job in jobs.items()}, texts, index)
         return tuple(sorted(tests, key=lambda test: (test.test, test.scope))), index
+
+
+def _disabled_twins(job: Recording) -> set[str]:
+    """`DISABLED_` is no part of an identity, unless one job has the test both with it and without."""
+    disabled = [test for test in job.skips if "DISABLED_" in test]
+    listed = {*job.ran, *job.skips} if disabled else ()
+    return {test for test in disabled if test.replace("DISABLED_", "") in listed}
 
 
 def _never_run(jobs: dict[str, _Outcomes], register: Register, index: Index) -> Iterator[NeverRun]:

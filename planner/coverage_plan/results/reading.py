@@ -114,7 +114,7 @@ def _read_batch(batch: Sequence[Source]) -> list[Reading]:
 def _read(source: Source, opener: Opener) -> Reading:
     try:
         with opener.open(source) as stream:
-            return _read_text(source, Text(stream, source.packed_size, named=source.named))
+            return _read_text(source, Text(stream, source.packed_size, named=source.named, sharers=source.sharers))
     except NotResults as other:
         return Reading(kind=str(other))
     except BadRequirement as error:

@@ -25,6 +25,7 @@ class Register:
 
     `spellings` are all the ids that any job gave, and `listed` has each job's positions in them.
     `empty_sets` has the reason of each id that stands for an empty parameter set.
+    `disabled_twins` are the ids whose `DISABLED_` is all that tells them from another test.
     """
 
     def __init__(
@@ -32,9 +33,11 @@ class Register:
         spellings: Sequence[str],
         modules: Collection[str],
         empty_sets: Mapping[str, str],
+        disabled_twins: Collection[str],
         listed: Sequence[Iterable[int]],
     ) -> None:
         self._spellings, self._modules, self._empty_sets = spellings, modules, empty_sets
+        self._disabled_twins = disabled_twins
         self._containers: dict[str, Container] = {}
         holders, names = self._split_all()
         self._apart = _files_that_share_a_path(self._containers.values())
@@ -55,7 +58,7 @@ class Register:
 
     def _split_all(self) -> tuple[list[Container], list[str]]:
         holders, names = [], []
-        special = {*self._modules, *self._empty_sets}
+        special = {*self._modules, *self._empty_sets, *self._disabled_twins}
         prefix, holder = "\0", container("")
         for test in self._spellings:
             name = test.removeprefix(prefix)
@@ -69,7 +72,12 @@ class Register:
         return holders, names
 
     def _split(self, test: str) -> tuple[str, str]:
-        spelling, name = (shown(test), "") if test in self._modules else split_id(test)
+        return (shown(test), "") if test in self._modules else self._split_test(test)
+
+    def _split_test(self, test: str) -> tuple[str, str]:
+        spelling, name = split_id(test)
+        if test in self._disabled_twins:
+            return spelling, f"DISABLED_{name}"
         return spelling, _as_not_set(name, self._empty_sets[test]) if test in self._empty_sets else name
 
     def _number_all(self, holders: list[Container], names: list[str]) -> None:
@@ -134,8 +142,7 @@ class Register:
         return [self.path(holder), *(self._renamed.get(module, module) + holder.classes for module in found)]
 
     def keys_for(self, test: str) -> list[str]:
-        spelling, name = split_id(test)
-        name = _as_not_set(name, self._empty_sets[test]) if test in self._empty_sets else name
+        spelling, name = self._split_test(test)
         return [f"{path}::{name}" for path in self.paths_for(container(spelling))]
 
     @cached_property

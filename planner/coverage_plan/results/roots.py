@@ -66,7 +66,8 @@ def _best_fit(module: str, candidates: list[str], contents: Contents) -> str | N
     fits = []
     for name in candidates:
         common = len(ours & functions[name])
-        if 2 * common >= min(len(ours), len(functions[name])):  # a skipped module lists none, and so fits any
+        smaller = min(len(ours), len(functions[name]))
+        if 2 * common > smaller or not smaller:  # a skipped module lists none, and so fits any
             fits.append((common, name))
     fits.sort(reverse=True)
     return fits[0][1] if fits and (len(fits) == 1 or fits[0][0] > fits[1][0]) else None

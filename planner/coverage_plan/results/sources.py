@@ -30,6 +30,7 @@ class Source:
     packed_size: int = 0
     members: tuple[str, ...] = ()  # the way in through archives
     data: bytes | None = field(default=None, repr=False)  # of a pipe, which can be read only once
+    sharers: int = 1  # how many files in its archive are packed a second time
     fault: str = ""  # why it cannot be opened
 
     @property
@@ -184,9 +185,11 @@ def _members(source: Source, archive: zipfile.ZipFile) -> list[Source]:
     if "[Content_Types].xml" in entries:
         raise InputError("spreadsheets are not read: save it as CSV")
     folder = "" if source.named else f"{source.label[: -len('.zip')]}/"
+    twice_packed = sum(name.lower().endswith(".gz") for name in entries)
     return [
         replace(
             source,
+            sharers=source.sharers * (twice_packed if name.lower().endswith(".gz") else 1),
             label=folder + name.replace("\\", "/"),
             named=False,
             size=entry.file_size,

@@ -38,16 +38,18 @@ codecs.register_error("windows-text", _as_windows_text)
 class Text:
     """`head` is for telling the format. The whole can then be read once, as pieces, lines or one string."""
 
-    def __init__(self, stream: IO[bytes], packed_bytes: int, *, named: bool) -> None:
+    def __init__(self, stream: IO[bytes], packed_bytes: int, *, named: bool, sharers: int = 1) -> None:
         self.named = named  # the user gave this very file, so it is meant to hold results
         self.damage = ""  # why the bytes stopped early
-        self._limit = limits.unpacked_limit(packed_bytes)
+        self._limit = limits.unpacked_limit(packed_bytes, sharers)
+        self._line_limit = max(limits.ANY_RATIO_LINES, packed_bytes * limits.LINES_FOR_A_BYTE)
         if (unpacked := _unpacked(stream)) is not stream:
-            _refuse_early(unpacked, self._limit)
+            _refuse_early(unpacked, self._limit, self._line_limit)
             stream.seek(0)
         blocks = self._decode(_unpacked(stream))
         first = next(blocks, "").lstrip("\ufeff")
         self.head = first[:_HEAD_CHARS]
+        self.is_short = len(first) <= _HEAD_CHARS
         self._blocks = chain([first], blocks)
 
     def pieces(self, boundary: str, what: str) -> Iterator[str]:
@@ -64,9 +66,11 @@ class Text:
         yield "".join(held)
 
     def lines(self) -> Iterator[str]:
-        started = False
+        started, total = False, 0
         for piece in self.pieces("\n", "one line"):
             lines = piece.split("\n")
+            if (total := total + len(lines)) > self._line_limit:
+                raise _too_many_lines(self._line_limit)
             yield from lines[started:]
             started = True
 
@@ -108,14 +112,21 @@ def too_large(limit: int) -> InputError:
     return InputError(f"it unpacks to more than the limit of {limit // limits.MIB:,} MiB for a file of its size")
 
 
-def _refuse_early(unpacked: IO[bytes], limit: int) -> None:
+def _too_many_lines(limit: int) -> InputError:
+    return InputError(f"it unpacks to more than the limit of {limit:,} lines for a file of its size")
+
+
+def _refuse_early(unpacked: IO[bytes], limit: int, line_limit: int) -> None:
     """gzip does not say truly how much it holds, and counting that is far quicker than parsing it."""
-    total = 0
+    total, lines, is_xml = 0, 0, False
     with suppress(*DAMAGE):
         while block := unpacked.read(_BLOCK_BYTES):
+            is_xml = is_xml if total else b"<" in block[:8]  # which is not read by lines
             total += len(block)
             if total > limit:
                 raise too_large(limit)
+            if (lines := lines + block.count(b"\n")) > line_limit and not is_xml:
+                raise _too_many_lines(line_limit)
 
 
 def _unpacked(stream: IO[bytes]) -> IO[bytes]:

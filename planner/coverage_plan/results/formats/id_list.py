@@ -1,6 +1,7 @@
 """Ids of skipped tests, one to a line, as people paste them from an issue."""
 
 import re
+from itertools import islice
 
 from coverage_plan.results.formats.entries import record_entries
 from coverage_plan.results.recording import NotResults, Recording
@@ -23,7 +24,8 @@ def read_id_list(text: Text) -> list[Recording] | None:
     """A file found in a folder must be mostly node ids. One given by name may hold prose, or ids of other kinds."""
     lines = [line for line in text.head.split("\n") if line.strip() and not line.startswith(("#", "```"))]
     node_ids = sum(bool(_entry(line, _NODE_ID)) for line in lines)
-    if node_ids and (text.named or 2 * node_ids > len(lines)):
+    # A long file with a stray id near its top is more likely a log whose tests have yet to begin.
+    if node_ids and ((text.named and text.is_short) or 2 * node_ids > len(lines)):
         patterns = [_NODE_ID, re.compile(r"[\w./\\-]+\.py|(?:\w+[./])+\w*[Tt]est[\w./]*|[A-Z][\w/]*\.[A-Z][\w/]*")]
     elif text.named and 2 * sum(bool(_entry(line, _OTHER_ID)) for line in lines) > len(lines):
         patterns = [_NODE_ID, _OTHER_ID]
@@ -70,7 +72,7 @@ def _end_of_parameters(line: str, start: int) -> int:
     """Parameters may hold anything, so they end at the first `]` that leaves a reason or nothing, if there is one."""
     if not line.startswith("[", start):
         return start
-    for bracket in re.finditer(r"\](?:@\S+)?", line):
+    for bracket in islice(re.finditer(r"\](?:@\S+)?", line), 100):
         balanced = line.count("[", start, bracket.end()) <= line.count("]", start, bracket.end())
         if balanced and (after := _AFTER_ID.fullmatch(line, bracket.end())) and "]" not in (after[3] or ""):
             return bracket.end()

@@ -6,7 +6,7 @@ from collections import Counter
 from coverage_plan.results.formats.logs import Dialect
 from coverage_plan.results.recording import Place, Reason, Recording
 
-_WORKER = re.compile(r"\s*From worker \d+:\s?")
+_WORKER = re.compile(r"\A\s*(?:From worker \d+:\s?|Worker \d+:  )")
 _MESSAGE = re.compile(r"([┌\[]) (?:Warning|Info): (.*)")
 _PRINTED_SKIP = re.compile(r"(?:WARNING: |INFO: )?(skipping .*\btest.*)", re.IGNORECASE)
 _ORIGIN = re.compile(r"└ @ \S+ (.+):(\d+)$")
@@ -42,13 +42,14 @@ class JuliaLog(Dialect):
         self._sets: dict[str, bool] = {}  # and whether anything in each ran
         self._left_out: list[str] = []
         self.tentative = True  # any Julia program prints warnings
-        self._began = self._has_table = self._finished = self._failed_to_load = False
+        self._began = self._has_table = self._finished = self._failed_to_load = self._in_frame = False
 
     def gives_way(self, line: str) -> bool:
         return " test session starts " in line or line.startswith(("[==========]", "Test project "))
 
     def feed(self, line: str) -> None:
-        line = _WORKER.sub("", line, count=1) if "From worker" in line else line
+        line = _WORKER.sub("", line, count=1) if "orker " in line else line
+        line = self._unframed(line)
         if not line:  # a terminal that ends lines with CR CR LF leaves one between any two
             return
         if self._columns and not self._table_row(line):
@@ -71,6 +72,14 @@ class JuliaLog(Dialect):
         elif not self._columns and (progress := _PROGRESS.match(line)):
             self._sets[progress[1]] = True
         self.tentative = not (self._began or self._has_table or self._failed_to_load or self._sets)
+
+    def _unframed(self, line: str) -> str:
+        """ParallelTestRunner draws a frame of its own around what each test printed."""
+        if not self._in_frame or not line:
+            self._in_frame |= "Output generated during execution of" in line
+            return line
+        self._in_frame = line.startswith(("┌", "│"))
+        return line[2:] if line.startswith(("┌", "│", "└", "[ ")) else line
 
     def _load_error(self, cause: str) -> None:
         if not cause.startswith(_ORDINARY_FAILURE) and not self._failed_to_load:

@@ -106,7 +106,7 @@ class _Parser:
         if self._depth > limits.XML_DEPTH:
             raise InputError(f"XML is nested deeper than the limit of {limits.XML_DEPTH}")
         if tag not in ("testcase", "skipped"):
-            tag = tag.rpartition(":")[2].lower()
+            tag = _plain_tag(tag)
             attributes = {name.lower(): value for name, value in attributes.items()}
         if tag == "testcase":
             self._case = Case(attributes, [])
@@ -125,7 +125,7 @@ class _Parser:
         if tag == "skipped":
             self._expat.CharacterDataHandler = None
             return
-        tag = tag if tag == "testcase" else tag.rpartition(":")[2].lower()
+        tag = tag if tag == "testcase" else _plain_tag(tag)
         if tag == "testcase" and self._case:
             self._cases.add(self._case)
             self._case = None
@@ -133,6 +133,11 @@ class _Parser:
             self._cases.leave_suite()
         elif tag in ("skipped", "system-out"):
             self._expat.CharacterDataHandler = None
+
+
+def _plain_tag(tag: str) -> str:
+    tag = tag.rpartition(":")[2].lower()
+    return "skipped" if tag == "skip" else tag
 
 
 def _read_well_formed(pieces: Iterator[str], cases: Cases) -> Iterator[str] | None:

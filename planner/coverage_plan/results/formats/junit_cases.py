@@ -23,6 +23,8 @@ _GTEST_PLACE = re.compile(r"\A(?:[^\n]*\.\w+:\d+|unknown file)(?:\n|\Z)")
 _STACK_FRAME = re.compile(r"\n\s+at \S")
 _EXCEPTION_NAME = re.compile(r"\A[\w.$]*(?:Aborted|AssumptionViolated|Skip)Exception: (?:Assumption failed: )?")
 _GO_FRAMING = re.compile(r"^\s*(?:=== (?:RUN|PAUSE|CONT)|--- SKIP:) .*\n?", re.MULTILINE)
+_BARE_CLASS = re.compile(r"(?:__main__\.)?([A-Z]\w*)")
+_CATCH_FRAMING = re.compile(r"\ASKIPPED:?\s*\n(.*?)\s*^\s*at \S[^\n]*\Z", re.DOTALL | re.MULTILINE)
 _EPOCH = ("1970-01-01T", "1969-12-31T")
 _XDIST_WORKER = re.compile(r"gw\d+")
 
@@ -83,6 +85,8 @@ class Cases:
             self.recording.skip(f"{holder}.{name}", Reason())
         elif attributes.get("status") in ("run", "notrun"):  # googletest
             self._record(f"{holder}.{name}", case)
+        elif (file := attributes.get("file", "")).endswith(".py") and (bare := _BARE_CLASS.fullmatch(holder)):
+            self._record(f"{file}::{bare[1]}::{name}", case)  # two scripts may each have a class of that name
         else:
             self._record(f"{holder}::{name}", case)
 
@@ -122,7 +126,9 @@ class Cases:
             recording.unnamed_errors += 1
         elif skipped:
             recording.unnamed_skipped += 1
-            recording.places.append(Place("unnamed test", "", _reason(skipped[0], case).text))
+            recording.places.append(
+                Place(case.attributes.get("classname") or "unnamed test", "", _reason(skipped[0], case).text)
+            )
         else:
             recording.unnamed_ran = (recording.unnamed_ran or 0) + 1
 
@@ -141,6 +147,8 @@ class Cases:
             for part in case.parts:
                 if part[0] == "skipped":
                     self._record_skipped(test, part, case)
+        elif error and error[1].get("type", "").endswith("SkipTest"):  # nose
+            recording.skip(test, _reason(error, case))
         elif error:
             self._record_error(test, error[1].get("message", ""))
         elif _status(case) in _NOT_RUN_STATUS:
@@ -180,7 +188,8 @@ class Cases:
 
 def _status(case: Case) -> str:
     attributes = case.attributes
-    return "skipped" if attributes.get("result") == "skipped" else attributes.get("status", "").lower()
+    skipped = attributes.get("result") == "skipped" or attributes.get("ignored") == "true"
+    return "skipped" if skipped else attributes.get("status", "").lower()
 
 
 def _text(case: Case, tag: str) -> str:
@@ -199,6 +208,7 @@ def _reason_in(message: str, body: str) -> Reason:
     """The message if it says anything, else the element's text, less the place and the stack trace around it."""
     if _GTEST_PLACE.match(message):
         return reason(_GTEST_PLACE.sub("", message))
-    text = body if body and _SAYS_NOTHING.fullmatch(message) else message
+    says_more = body and (_SAYS_NOTHING.fullmatch(message) or body.startswith(message.removesuffix("...")))
+    text = _CATCH_FRAMING.sub(r"\1", body) if says_more else message
     text = _STACK_FRAME.split(_GO_FRAMING.sub("", text), maxsplit=1)[0]
     return reason(_EXCEPTION_NAME.sub("", _SOURCE_LINE.sub("", text)))

@@ -169,7 +169,7 @@ def _read_lines(lines: Iterable[str], dialects: Sequence[type[Dialect]]) -> list
         if not line.isprintable() or "^[" in line:
             if milliseconds := _BUILDKITE_TIME.match(line):
                 log.saw_time(milliseconds[1])
-            line = _ESCAPES.sub("", line)
+            line = _ESCAPES.sub("", line).replace("\xa0", " ")
             if columns := _GH_COLUMNS.match(line):
                 name, line = columns[1].strip(), line[columns.end() :]
                 log = logs.get(name) or logs.setdefault(name, _JobLog(name, dialects))

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from coverage_plan.results import limits
 from coverage_plan.results.formats.logs import Dialect
@@ -9,6 +10,7 @@ from coverage_plan.results.formats.pytest_reasons import join_reasons
 from coverage_plan.results.formats.pytest_reports import NOT_RUN
 from coverage_plan.results.formats.pytest_verdicts import FILE, FUNCTION, PROGRESS, RAN, REASON_LINES, WORD, Verdicts
 from coverage_plan.results.recording import Place, Recording, reason
+from gpu_probe.inputs import InputError
 
 _COUNT = r"\d+ (?:subtests? )?[a-z]+"
 _HEADER = r"=+ test session starts =+$"
@@ -30,7 +32,7 @@ _FOLDED = re.compile(r"SKIP(?:PED)? \[(\d{1,9})\] (.+?)(?::(\d+|None))?:(?: (.*)
 _SUMMARY_LINE = re.compile(rf"({WORD})\S* (?:at (?:setup|teardown) of )?({FILE}(?:(?:::| -).*)?)$")
 _AFTER_SUMMARY_ID = re.compile(r" - | -$|$")
 _COLLECTION_ERROR = re.compile(r"_+ ERROR collecting (.+?) _+$")
-_ENDS_A_REASON = re.compile(rf"{WORD}(?:[\[(]| [\[(]| \S+\.\w)|[\[(].* SUB[A-Z]{{4}}|[-=]{{3}}|##\[")
+_ENDS_A_REASON = re.compile(rf"{WORD}(?:[\[(]| [\[(]| \S+\.\w)|[\[(].{{0,300}} SUB[A-Z]{{4}}|[-=]{{3}}|##\[")
 
 
 class PytestLog(Dialect):
@@ -105,7 +107,8 @@ class PytestLog(Dialect):
     def _progress_line(self, line: str) -> None:
         if self._verdicts.feed(line):
             return
-        if line.startswith("SKIP") and (_FOLDED.match(line) or _SUMMARY_LINE.match(line)):  # pasted without its title
+        may_be_pasted = line.startswith("SKIP") and not (self._whole_session and self._verdicts)
+        if may_be_pasted and (_FOLDED.match(line) or _SUMMARY_LINE.match(line)):  # a summary without its title
             self._read = self._summary_line
             self._read(line)
         elif _COLLECTED.match(line):
@@ -220,6 +223,8 @@ class PytestLog(Dialect):
     def _close_terse(self, places: list[Place]) -> None:
         job, totals, named = self.job, self._totals, self._named
         given = sum(place.tests for place in places)
+        if given > limits.TESTS_BY_PLACE:
+            raise InputError(f"its summary counts more than the limit of {limits.TESTS_BY_PLACE:,} skips")
         modules = 0
         while places and modules < self._modules_skipped:
             modules += places[0].tests
@@ -250,8 +255,8 @@ class PytestLog(Dialect):
 
 def _id_and_message(text: str) -> tuple[str, str]:
     """Parameters may hold ` - ` too, so the id ends at the first that is outside them."""
-    ends = [match.start() for match in _AFTER_SUMMARY_ID.finditer(text)]
-    closed = [end for end in ends if "[" not in text[:end] or re.search(r"\](@.+)?$", text[:end])] or ends
+    ends = [match.start() for match in islice(_AFTER_SUMMARY_ID.finditer(text), 20)]
+    closed = [end for end in ends if "[" not in text[:end] or re.match(r"$|@", text[:end].rpartition("]")[2])] or ends
     end = next((end for end in closed if text.count("[", 0, end) == text.count("]", 0, end)), closed[0])
     return text[:end], text[end + 3 :]
 

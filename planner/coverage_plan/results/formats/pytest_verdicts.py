@@ -17,7 +17,7 @@ _TIME = r"(?:\d[\d.]*[mu]?s|\d+[hm] \d+[ms])"
 _TEST_LINE = re.compile(FUNCTION)
 _AFTER_VERDICT = rf"(?:$| ?\(| *{PROGRESS}| +{_TIME}| \[[\d.]+s\])"
 _AFTER_ID = re.compile(rf"(?: <- \S+)?(?: [\[(].*[\])](?= SUB))? ?((?=SUB){WORD}|{WORD}(?={_AFTER_VERDICT}))(.*)")
-_AFTER_PARAMETERS = re.compile(rf"\](?:@\S+)?(?=$| <- | {WORD}{_AFTER_VERDICT}| (?:[\[(].* )?SUB[A-Z]{{4}})")
+_AFTER_PARAMETERS = re.compile(rf"\](?:@\S+)?(?=$| <- | {WORD}{_AFTER_VERDICT}| (?:[\[(].{{0,300}} )?SUB[A-Z]{{4}})")
 _LONE_VERDICT = re.compile(rf"(?:^|(?<![ A-Z_]))({WORD})((?: \(.*)?| +{PROGRESS}| +{_TIME})$")
 _AMID_OUTPUT = re.compile(r"(PASSED|FAILED|SKIPPED|XFAIL|XPASS)( \(.*\))?")
 _WORKER_LINE = re.compile(
