@@ -104,6 +104,12 @@ def test_julia_warnings_inside_a_parallel_runner_frame(tmp_path):
     assert set(reasons(results).values()) == {"Skipping peer tests: one device", "Skipping fan tests"}
 
 
+def test_unittest_after_julia(tmp_path):
+    julia = ["     Testing Running tests...", "     Testing Fans tests passed"]
+    results = read_lines(tmp_path, *julia, "test_a (m.T) ... skipped 'no fan'", "Ran 1 test in 0.1s", "OK")
+    assert reasons(results) == {"m.T.test_a": "no fan"}
+
+
 def test_no_break_spaces_from_a_browser(tmp_path):
     plain = read_file(tmp_path, GTEST_LOG)
     copied = read_file(tmp_path, GTEST_LOG.replace("] ", "]\xa0"))

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from coverage_plan.results.formats.logs import Dialect
+from coverage_plan.results.formats.unittest_log import UnittestLog
 from coverage_plan.results.recording import Place, Reason, Recording
 
 _WORKER = re.compile(r"\A\s*(?:From worker \d+:\s?|Worker \d+:  )")
@@ -45,6 +46,8 @@ class JuliaLog(Dialect):
         self._began = self._has_table = self._finished = self._failed_to_load = self._in_frame = False
 
     def gives_way(self, line: str) -> bool:
+        if self._finished and re.match(UnittestLog.opening, line):
+            return True
         return " test session starts " in line or line.startswith(("[==========]", "Test project "))
 
     def feed(self, line: str) -> None:
