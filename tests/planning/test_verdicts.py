@@ -172,3 +172,9 @@ def test_a_mig_slice_may_be_part_of_a_gpu_that_would_do(shop):
     shop.fleet(runner("slice", H100 | {"mig_enabled": True, "gpu_memory_gb": 10}))
     shop.needs("slice", {"large": "gpu_memory_gb >= 40"})
     assert "with MIG switched off" in shop.plan().test("large")["why"]
+
+
+def test_with_no_fleet_a_whole_job_that_only_skipped_stops_no_purchase(shop):
+    shop.job("one", {"ran": None, "link": "needs NVLink"})
+    shop.job("other", {"disabled": "flaky"})
+    assert shop.plan().bought == ["pair"]

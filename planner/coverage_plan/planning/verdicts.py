@@ -183,7 +183,9 @@ class _Judge:
     def _broken_jobs_on_unknown_runners(self, case: _Case) -> tuple[str, ...]:
         if self._fleet.declared:
             return ()
-        return tuple(job.name for job in self._unhealthy if job.runner is None and job.name not in case.skipped_in)
+        # A whole job that only skipped hides nothing: Maven writes one for each disabled class.
+        broken = (job for job in self._unhealthy if job.errored or not (job.complete and job.skipped))
+        return tuple(job.name for job in broken if job.runner is None and job.name not in case.skipped_in)
 
     def _inherited(self, case: _Case, standings: Sequence[Standing]) -> Facts:
         named = {"cuda_toolkit", *names_in(case.need.strict)}
