@@ -152,3 +152,11 @@ def test_a_step_that_builds_on_another_names_it_and_can_stand_alone(review):
     first, second = review.plan()["steps"]
     assert first["changes"] == {"cuda_toolkit": "13.0", "cuda_driver": "13.0"}
     assert second["title"] == "Install torch (after step 1)"
+
+
+@pytest.mark.parametrize(("need", "says"), [("vgpu", ["vGPU manager"]), ("os == windows", [])])
+def test_a_purchase_names_what_else_it_takes_but_not_what_the_tests_asked_for(review, need, says):
+    review.catalog(offer("box", 100, L4 | {"vgpu": True} | ({} if says else {"os": "windows"})))
+    review.needs("job", {"case": need})
+    cautions = review.plan()["steps"][0]["cautions"]
+    assert all(word in caution for word, caution in zip(says, cautions, strict=True))

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from coverage_plan.hardware import describe
-from coverage_plan.plan import FrontierPoint, JobConfiguration, RunnerUp, Step
+from coverage_plan.hardware import Offer, describe
+from coverage_plan.plan import FrontierPoint, JobConfiguration, RunnerUp, Step, TrialAdvice
 from coverage_plan.planning import wording
 from coverage_plan.planning.configurations import Batch, pack
 from coverage_plan.planning.frontier import frontier
@@ -18,6 +18,7 @@ from coverage_plan.planning.terms import Term, changeable_part
 from coverage_plan.planning.trial_advice import trial_before_buying
 from coverage_plan.planning.verdicts import Judgement
 from gpu_probe.inputs import InputError
+from gpu_probe.language import names_in
 
 FRONTIER_POINTS = 20
 # In offers x distinct needs. Above it, each point takes seconds, so points between the ends must be asked for.
@@ -111,11 +112,6 @@ def _step(
     offer, jobs = market.offers[index], _jobs(market, reach, index, unlocked)
     changes = {name: value for job in reversed(jobs) for name, value in job.changes.items()}
     trial = trial_before_buying(market, index, unlocked, maybe)
-    cautions = wording.change_cautions({name: value for job in jobs for name, value in job.changes.items() if value})
-    cautions += [trial.why] if trial else []
-    today = dict.fromkeys(standing.runner for judgement in unlocked for standing in judgement.standings)
-    cautions += wording.porting_cautions(offer, [runner.capabilities for runner in today])
-    cautions += wording.doubt_cautions({job for judgement in unlocked for job in judgement.doubtful_jobs})
     return Step(
         kind="offer",
         title=f"{offer.kind.capitalize() or 'Add'} {offer.name}",
@@ -130,11 +126,25 @@ def _step(
         unlocks=market.tests(unlocked),
         maybe=market.tests(maybe),
         hidden_estimate=hidden,
-        cautions=tuple(cautions),
+        cautions=_cautions(offer, unlocked, jobs, trial),
         jobs=jobs,
         lost_without=market.count([j for j in unlocked if not j.offers.sure & j.may_choose & others]),
         runner_up=_runner_up(market, index, others, room),
         trial=trial,
+    )
+
+
+def _cautions(
+    offer: Offer, unlocked: Sequence[Judgement], jobs: Sequence[JobConfiguration], trial: TrialAdvice | None
+) -> tuple[str, ...]:
+    asked_for = {name for judgement in unlocked for name in names_in(judgement.need.strict)}
+    today = dict.fromkeys(standing.runner for judgement in unlocked for standing in judgement.standings)
+    return (
+        *wording.change_cautions({name: value for job in jobs for name, value in job.changes.items() if value}),
+        *([trial.why] if trial else []),
+        *wording.prerequisite_cautions(asked_for),
+        *wording.porting_cautions(offer, [runner.capabilities for runner in today], asked_for),
+        *wording.doubt_cautions({job for judgement in unlocked for job in judgement.doubtful_jobs}),
     )
 
 

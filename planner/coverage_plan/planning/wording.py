@@ -16,6 +16,15 @@ _SWITCHES = {
     "wsl": ("run under WSL2", "run outside WSL2"),
 }
 
+_PREREQUISITES = {
+    "vgpu": (
+        "software.vgpu_manager",
+        "Hosting vGPU also takes NVIDIA's vGPU manager, whose licence is not in the cost.",
+    ),
+    "clock_lock": ("root", "A test that does lock clocks also needs root."),
+    "power_limit": ("root", "A test that does set a power limit also needs root."),
+}
+
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
@@ -86,18 +95,23 @@ def change_cautions(changes: Capabilities) -> list[str]:
     return cautions
 
 
+def prerequisite_cautions(asked_for: Collection[str]) -> list[str]:
+    """What using a capability takes, where the tests ask only for the hardware."""
+    return [caution for name, (also, caution) in _PREREQUISITES.items() if name in asked_for and also not in asked_for]
+
+
 def doubt_cautions(doubtful_jobs: Collection[str]) -> list[str]:
     if not doubtful_jobs:
         return []
     return [f"This rests on an unhealthy job ({listed(sorted(doubtful_jobs))}): check it again after a full run."]
 
 
-def porting_cautions(offer: Machine, today: Sequence[Capabilities]) -> list[str]:
+def porting_cautions(offer: Machine, today: Sequence[Capabilities], asked_for: Collection[str]) -> list[str]:
     """What no skip reason mentions, though every test needs it: that the project builds on the new machine."""
     cautions = []
     for name, usual in (("cpu_arch", "x86_64"), ("os", "linux")):
         in_use = {str(each[name]) for each in today if each.get(name)} or {usual}
-        if (value := offer.capabilities.get(name)) and value not in in_use:
+        if (value := offer.capabilities.get(name)) and value not in in_use and name not in asked_for:
             only = f"--only '{name} == {min(in_use)}'"
             cautions.append(
                 f"It is {_SYSTEMS.get(str(value), value)}: check that your software runs there, or pass {only}."
