@@ -47,7 +47,7 @@ cues:
   # What follows is asked for.
   needs: >-
     require, requires, requiring, need, needs, needing, must (have|use|support|run|run on|run with), expects, expect,
-    (depends|depend|relies|rely) on, install, (run|rerun|launch|launched|rebuild|compile) (with|as), (needs|need) to run,
+    (depends|depend|relies|rely) on, install, (run|rerun|launch|launched|rebuild|compile) (with|as), (needs|need) to (run|have),
     must (launched|built|compiled|started|executed), requirement, requirements, wanted, assumes, upgrade (to|), unless,
     (introduced|added) in, (available|supported) (since|from|starting), (skip|skipped|skipping|skip test|skipping test) unless,
     pip install, (should|has to|have to|to) run (on|with)
@@ -63,10 +63,11 @@ cues:
   must: must, should, (has|have) to
   # What follows is missing on this runner.
   lacks: >-
-    no, lack (of|), lacks, lacking, not (have|has|find|detect|see), none of, not all (gpus|devices) (have|support|),
+    no, neither, lack (of|), lacks, lacking, not (have|has|find|detect|see), none of, not all (gpus|devices) (have|support|),
     (can not|could not|unable to|failed to|failure to|fail to) (import|find|load|locate|detect|initialize|init|open|create|access|
     reach|connect to|get|download|query|enable), not (built|compiled|configured|installed|linked) (with|against),
-    (built|compiled) without, not (running|run|launched) (as|under|in|inside), not running (on|with), not using
+    (built|compiled) without, not (running|run|launched) (as|under|in|inside), not running (on|with), not using,
+    not (connected|linked) (by|via|through|over)
   without: without, in absence of, that not (support|have), that lacks
   has_no: (has|have) no
   too_few: >-
@@ -114,6 +115,12 @@ cues:
   skips: override, skip, skips, skipped, skipping, disable, disabling, ignore, ignored, exclude, excluded, not (testing|test), bypass
   uses: uses, checks, run on, use, using, exercises, covers, testing
 
+# Of the `unsupported` verbs, these say that the test has no use for a thing, and not that the runner lacks it.
+needless: not (needed|required|used|necessary|relevant|meaningful|tested|intended|apply|applicable), irrelevant, no need
+
+# A lone word that ends so is not taken for a package.
+english_endings: tion, tions, ment, ments, ence, ance, able, ible, ness, ally, ated, ized, uing, ding, ping, ting
+
 # Words that shape a sentence.
 grammar:
   stop: >-
@@ -122,8 +129,8 @@ grammar:
   comma: ","
   and: and, plus, &, &&, as well as
   or: or, /, |, ||, nor, and/or
-  with: with, having, that (supports|support|has|have), supporting
-  not: not, non, except (for|on|), excluding, other than, neither
+  with: with, having, that (supports|support|has|have), supporting, to have, connected (by|via|with|through|over)
+  not: not, non, except (for|on|), excluding, other than
   "on": on, in, under, inside, within, onto, at, across, against, running (on|in|under|as|with)
   for: for, by, during, from, via
   if: if, when, whenever, while, where
@@ -138,7 +145,7 @@ grammar:
     (this|current|given|selected|target|these|that|available|detected|present|installed) (cuda|nvidia|) (gpu|gpus|device|devices|
     hardware|architecture|arch|card|sku|gpu type|gpu architecture|gpu arch|compute capability|device type|accelerator), hardware,
     hw, sku, skus
-  host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os|environment|environments), (this|current) (topology|build|setup), here
+  host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os|environment|environments), (this|current) (topology|build|setup), setups, here
   supported: supported, implemented, allowed
   remark: supposed, instead, rather than, already, always, never, nothing
   supports: supports, accepts, allows, handles, implements
@@ -154,12 +161,13 @@ grammar:
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
     physical, visible, usable, free, working, functional, proper, native, full, total, local, each, per,
     can, could, may, execution, sample, example, note, warning, least, other,
-    given, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive
+    allocated, dedicated, attached, selected, given, enough, sufficient, more, than, them, exercised, possible, type, ci, exclusive
   # What comes with these is software...
   software: >-
     package, packages, library, libraries, lib, module, modules, dependency, dependencies, extension, extensions, backend, backends,
     binding, bindings, plugin, kernel, kernels, op, ops, operator, operators, binary, binaries, executable, compiler, tool,
-    tools, build, builds, installation, api, apis, wheel, sdk, runtime, command, utility, executor, provider, python package, nightly
+    tools, build, builds, installation, api, apis, wheel, sdk, runtime, command, utility, executor, provider, python package, nightly,
+    framework, deps, toolchain
   # ...and with these, a setting.
   setting: >-
     (environment|env) (variable|variables|var|vars), env, envvar, file, files, config, configs, configuration, dataset,
@@ -179,8 +187,10 @@ grammar:
 # How figures are written: patterns over the kinds of phrase above and in things.yml, tried in this order.
 # `cuda` is that word alone, `whole` a number with no dot and `dotted` one with a dot.
 figures:
+  # "memory 16 GB is less than 24 GB"
+  too_small: "[whole dotted] size close? comparison [needed needs idle comparison]{0,3} open? [whole dotted] size"
   memory: >-
-    memory [of idle colon needed]{0,3} comparison? [whole dotted] suffix? size suffix?
+    memory [of idle colon needed]{0,3} comparison? [whole dotted] suffix? size suffix? (?! close? comparison )
     | comparison? [whole dotted] suffix? size suffix? (?: [of idle cuda device unit present]{0,4} memory )?
   # "count 1 is less than 8": the runner's figure, then the one that it falls short of
   shortfall: >-
@@ -196,8 +206,8 @@ figures:
     | comparison? [whole dotted] suffix? measure (?! comparison? [whole dotted] )
     | comparison? dotted suffix? cuda
   count: >-
-    comparison? whole (?: [comma or]{1,2} whole ){0,4} suffix? of?
-    (?= (?: [idle word package here present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device foreign model] )
+    (?: comparison whole and whole | comparison? whole to whole | comparison? whole (?: [comma or]{1,2} whole ){0,4} suffix? ) of?
+    (?= (?: [idle supported word package here present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device foreign model] )
   chip: >-
     (?: comparison [device cuda]? )? [generation model] (?: [unit device measure idle]{0,2} suffix )?
   index: "[unit device] whole"

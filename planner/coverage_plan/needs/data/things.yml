@@ -66,16 +66,16 @@ things:
   amount:
     gpu_count >= 2: >-
       multigpu, multigpus, multidevice, mgpu, (multi|multiple|several|second|another) (cuda|nvidia|visible|local|hardware|physical|available|)
-      (gpu|gpus|device|devices|accelerator|accelerators|ranks|rank), more (gpus|devices)
+      (gpu|gpus|device|devices|accelerator|accelerators|cards|ranks|rank), more (gpus|devices)
     node_count >= 2: multinode, (multi|multiple|several) (node|nodes|host|hosts|machines)
   feature:
     nvlink: nvlink, nvlinks, nvl, nv link, nvlink5, nvlink4, nvlink (p2p|connected|ports|links)
     nvswitch: nvswitch, nvswitches, nv (switch|switches)
     multinode_nvlink: mnnvl, (multi node|multinode) nvlink, imex, nvl72, nvlink fabric, fabric (handle|handles|memory)
     multicast: multicast, nvls, multimem, nvlink sharp
-    p2p: p2p, peer (access|to peer|to peer access|memory access|capable|accessible), access (peer|peers|each other)
+    p2p: p2p, peer (access|to peer|to peer access|memory access|capable|accessible), access (peer|peers|each other), each other memory
     identical_gpus: >-
-      (identical|homogeneous|matching) (gpus|devices), (same|identical) (sku|skus|chip|chip type|gpu model|gpu type),
+      (identical|homogeneous|matching) (gpus|devices), (same|identical) (sku|skus|chip|chip type|gpu model|gpu type|compute capability|gpu architecture),
       gpus (of|with) same (model|type|architecture|kind)
     gpu_count >= 2 and not identical_gpus: (different|distinct) (ccs|compute capabilities|gpu models|gpu architectures)
     c2c: c2c, nvlink c2c, chip to chip
@@ -130,7 +130,7 @@ things:
     compute_capability >= 10.0: fp4, nvfp4, mxfp4, float4, mxfp8
 
 # These are ordinary words too, and name no thing when another word follows: "root module", "device file".
-also_plain: device, root, display, screen, network, container, containers, fan, arm, win, gui, administrator
+also_plain: device, root, display, screen, network, container, containers, fan, arm, win, gui, administrator, mgpu
 
 # Words that are spelt with a number in them, and the phrase above that each stands for.
 spellings:
@@ -201,7 +201,7 @@ measures:
   driver: (nvidia|gpu|display|kernel|cuda|) driver (version|), drivers, driver
   python: python, py, cpython, python version
   gpu_count: >-
-    (gpu|device|cuda device|rank|process) count, world size, worldsize, (number of|num|n) (gpus|devices|ranks|processes),
+    (gpu|device|cuda device|rank|process) count, (local|) world size, worldsize, (number of|num|n) (gpus|devices|ranks|processes),
     ngpus, ngpu, nproc, nranks, nproc per node
   sm_count: (sm|multiprocessor) count, (number of|num) sms
   cpu_count: (cpu|core) count, (number of|num) (cpus|cores)
@@ -255,3 +255,4 @@ package_aliases:
   transformer_engine: te, transformerengine, transformers engine
   flash_attn: flash attention, flashattention
   cuda_python: cuda python
+  fabric_manager: fabric manager, fabricmanager

@@ -26,6 +26,8 @@ def needs(sides: Sides) -> Finding | None:
     has_subject = sides.left.has("word", "parameter", "format", "software", "variable")  # other than "this test"
     if (has_subject and is_about_parameters(scope)) or (sides.right.has("constraint") and not scope.facts()):
         return FAULT
+    if _is_pair_of_formats(sides.left, scope):
+        return FAULT
     if is_plain_english(scope):
         return _unnamed(scope, sides, has_subject)
     if scope.has("variable") and not scope.facts():
@@ -117,6 +119,15 @@ def is_about_parameters(scope: Span) -> bool:
     """ "Requires bf16 inputs" asks nothing of the runner."""
     only_formats = scope.has("format") and len(scope.facts()) == scope.tally("format")
     return only_formats and (scope.has("parameter") or scope.after_last("format").starts("word"))
+
+
+def _is_pair_of_formats(subject: Span, scope: Span) -> bool:
+    """ "The FP4 path requires bf16" is about the types that go together."""
+    return (
+        subject.has("format")
+        and scope.is_just("format")
+        and (subject.facts("format")[0].wanted != scope.facts()[0].wanted)
+    )
 
 
 def _before_only(sides: Sides) -> Span:

@@ -42,7 +42,9 @@ def _belongs(inside: Clause, before: Clause) -> bool:
     if before and before[-1].kind in ("needs", "colon"):
         return True
     kinds = {item.kind for item in inside}
-    return bool(kinds & {"chip", "version", "suffix"}) and not kinds & (_VERBS | {"figure", "here", "word", "colon"})
+    return bool(kinds & {"chip", "version", "suffix"}) and not kinds & (
+        _VERBS | {"figure", "here", "word", "colon", "stop"}
+    )
 
 
 def _sentences(items: Clause) -> list[Clause]:
@@ -90,7 +92,7 @@ def _is_new_clause(stretch: Clause, before: Clause) -> bool:
     verbs = _VERBS
     if join == "comma":
         verbs |= {"skips", "postponed", "figure"}
-    elif _has(before, {"needs", "only"}):
+    elif _has(before, {"needs", "only"}) or (_has(before, {"lacks"}) and not _has(before, {"present"})):
         verbs -= {"present"}  # "needs CUDA and Triton installed"
     return _has(stretch, verbs) and _has(before, verbs)
 

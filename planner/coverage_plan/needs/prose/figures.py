@@ -9,6 +9,7 @@ from typing import NamedTuple
 from coverage_plan.needs.lexicon import data_file, listed
 from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact, Item, between, plain_fact, thing
 from coverage_plan.needs.prose.measures import counted, decimal, measured, named_chip, sized
+from coverage_plan.needs.prose.spans import Span
 from coverage_plan.needs.prose.tokens import Token
 
 _RECENT_CUDA = re.compile(r"1[1-3]\.\d")
@@ -34,14 +35,16 @@ def items_of(tokens: list[Token]) -> list[Item]:
         match = _Match(tokens[: found.start()], tokens[found.start() : position], tokens[position:])
         items += _READERS[found.lastgroup or ""](match) or map(_as_thing, match.tokens)
     items += map(_as_thing, tokens[position:])
-    items = [_in_its_state(item, items[place + 1 : place + 3]) for place, item in enumerate(items)]
+    items = [_in_its_state(item, items[place + 1 : place + 4]) for place, item in enumerate(items)]
     return _with_ranges(list(map(_unless_other_device, [_NEEDS, *items], items, [*items[1:], _NEEDS])))
 
 
 def _in_its_state(item: Item, following: list[Item]) -> Item:
     """ "MIG is not enabled" is about the mode, and "MIG is not supported" about the card."""
-    if item.kind == "feature" and item.text.lower() == "mig" and any(_SWITCHED.search(i.text) for i in following):
+    if item.kind == "feature" and item.text.lower() == "mig" and any(_SWITCHED.search(i.text) for i in following[:2]):
         return thing("mode", "mig_enabled", item.text)
+    if item.text.lower() == "mig mode" and Span(following).starts("unsupported") and Span(following).has("here"):
+        return thing("feature", "mig", item.text)
     return item
 
 
@@ -69,12 +72,17 @@ def _memory(match: _Match) -> list[Item]:
     return [fact] if fact else [named] if named in match.tokens else []
 
 
+def _too_small(match: _Match) -> list[Item]:
+    place = next(place for place, token in enumerate(match.tokens) if token.kind == "comparison")
+    larger = match.tokens[-2:] if match.tokens[place].value in ("<", "<=") else match.tokens[:2]
+    return [Token("stop", ""), _NEEDS, *_memory(match._replace(tokens=larger))]
+
+
 def _shortfall(match: _Match) -> list[Item]:
     place = next(place for place, token in enumerate(match.tokens) if token.kind == "comparison")
     operator = match.tokens[place].value
-    if operator == ">" and any(
-        token.value == "gpu_count" or token.kind == "here" for token in match.tokens[place:]
-    ):  # "4 ranks > 1 GPU"
+    limit = match.tokens[place:] + match.after[:2]
+    if operator == ">" and any(token.value == "gpu_count" or token.kind == "here" for token in limit):  # "4 > 1 GPU"
         fact = measured(match.tokens[0], *next(_bounds(match.tokens[:place])))
         return [_NEEDS, fact] if fact else []
     fact = measured(match.tokens[0], operator, match.tokens[-1]) if operator in ("<", "!=", ">") else None
@@ -98,15 +106,17 @@ def _version(match: _Match) -> list[Item]:
 
 
 def _count(match: _Match) -> list[Item]:
-    unit = next(token for token in match.after if token.kind in ("unit", "device", "model"))
+    unit = next(token for token in match.after if _class_of(token) in ("unit", "cuda", "device", "foreign", "model"))
     if _class_of(unit) == "foreign":  # of these the language has no count; several CPU devices are a test option
         return (
             [thing("mode", "setting.cpu_devices", unit.text)]
             if unit.value == str(NO_GPU) and unit.text.endswith("devices")
             else []
         )
-    fact = counted(unit.value if unit.kind == "unit" else "gpu_count", *next(_bounds(match.tokens)))
-    return [fact] if fact else []
+    facts = [counted(unit.value if unit.kind == "unit" else "gpu_count", *bound) for bound in _bounds(match.tokens)]
+    if facts[0] and facts[-1] and any(token.kind in ("and", "to") for token in match.tokens):
+        return [between(facts[0], facts[-1])]
+    return [facts[0]] if facts[0] else []
 
 
 def _chip(match: _Match) -> list[Item]:
@@ -134,6 +144,7 @@ def _unitless(match: _Match) -> list[Item]:
 
 
 _READERS: dict[str, Callable[[_Match], list[Item]]] = {
+    "too_small": _too_small,
     "memory": _memory,
     "shortfall": _shortfall,
     "version": _version,
@@ -173,6 +184,8 @@ def _class_of(token: Token) -> str:
         return "dotted" if "." in token.value else "whole"
     if token.kind == "device" and token.value != str(GPU):
         return "foreign"
+    if token.value == "identical_gpus" and token.text.endswith(("gpus", "devices")):
+        return "device"
     return "cuda" if token.kind == "device" and token.text.lower() in ("cuda", "cuda runtime") else token.kind
 
 

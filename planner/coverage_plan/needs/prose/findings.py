@@ -44,6 +44,7 @@ class Sides(NamedTuple):
 
 FAULT = Finding(Weight.FAULT, NEVER)
 POSTPONED = Finding(Weight.POSTPONED, NEVER)
+UNNAMED = Finding(Weight.NAMED, UNKNOWN)  # something is missing, and its words are no name
 VAGUE = Finding(Weight.VAGUE, UNKNOWN)
 DEVICE_BLAMED = Finding(Weight.VAGUE, UNKNOWN, blames_device=True)
 

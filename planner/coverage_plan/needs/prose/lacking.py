@@ -3,23 +3,36 @@
 import re
 
 from coverage_plan.needs.prose.asking import is_about_parameters, unstated
-from coverage_plan.needs.prose.facts import GPU, SECOND_GPU, Fact, Item
-from coverage_plan.needs.prose.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
+from coverage_plan.needs.prose.facts import GPU, NO_GPU, SECOND_GPU, Fact, Item
+from coverage_plan.needs.prose.findings import (
+    DEVICE_BLAMED,
+    FAULT,
+    UNNAMED,
+    VAGUE,
+    Finding,
+    Sides,
+    Weight,
+    stated,
+    weighed,
+)
 from coverage_plan.needs.prose.lists import avoided, wanted
 from coverage_plan.needs.prose.open_names import is_plain_english, open_fact
-from coverage_plan.needs.prose.ruling_out import fails, is_about_device, places_in, rejects, ruled_out
+from coverage_plan.needs.prose.ruling_out import fails, is_about_device, names_the_chip, places_in, rejects, ruled_out
 from coverage_plan.needs.prose.spans import NAMES, PLACES, PREPOSITIONS, Span
 from coverage_plan.needs.prose.tokens import Token
 
 _UNSET = re.compile(r"\b(?:(?:un)?set|defined|specified|configured)\b")  # said of a setting, and not of a package
+_UNBUILT = re.compile("install|import|built|compiled")  # and these of a package
 
 
 def lacks(sides: Sides) -> Finding | None:
     """No Y."""
+    if not sides.right and sides.verb.text.startswith("fail"):  # "Y failed to load"
+        return _missing(sides.subject, sides)
     start = sides.right.past("on", "with", "idle", "needed")
     scope = start.until("for", "to", "on", "if", "present", "skips", "defect", "set", "supported")
     rest = Span(start[len(scope) :])
-    if scope.tally("word", "parameter") > 3:
+    if scope.tally("word", "parameter") > 3 or (sides.verb.text.lower() == "neither" and scope.has("word")):
         return None
     if entry := _missing_entry(scope, rest):
         return entry
@@ -48,22 +61,28 @@ def _is_remark(scope: Span, rest: Span) -> bool:
 def has_no(sides: Sides) -> Finding | None:
     """X has no Y."""
     scope = sides.right.until(*PREPOSITIONS)
+    if scope.until("present").ends("gpu") or sides.right.ends("present"):
+        return lacks(sides)
     return _missing_entry(scope, Span(sides.right[len(scope) :])) or rejects(sides)
 
 
 def without(sides: Sides) -> Finding | None:
     """It does not work without Y."""
     scope = sides.right.until("for", "to", "on", "if", "comma", "present")
-    return _missing(scope, sides) if scope.facts(*PLACES, "feature") or scope.has("package", "variable") else None
+    kinds = ("feature", "format") if sides.left.ends("gpu", "device", "here", "host") else ("feature",)
+    return _missing(scope, sides) if scope.facts(*PLACES, *kinds) or scope.has("package", "variable") else None
 
 
 def too_few(sides: Sides) -> Finding | None:
     """Not enough Y; Y is too old."""
     scope = sides.right.until("for", "to", "on") or sides.subject
+    if makers := [fact for fact in scope.facts("device") if fact.wanted not in (GPU, NO_GPU)]:
+        return VAGUE if scope.has("memory", "measure") else stated(wanted(makers))
     of_gpus = any(fact.wanted == GPU and fact.text.endswith("s") for fact in scope.facts())
     if (of_gpus or any(item.value in ("gpu_count", "ranks") for item in scope)) and not scope.has("memory"):
         return stated(SECOND_GPU)
-    if is_about_device(scope) and not scope.has("memory") and (purpose := sides.right.facts("feature", "format")):
+    is_chip = (is_about_device(scope) and not scope.has("memory")) or names_the_chip(scope)
+    if is_chip and (purpose := sides.right.facts("chip") or sides.right.facts("feature", "format")):
         return stated(wanted(purpose))
     return FAULT if scope.has("parameter") and not scope.has("memory", "unit", "measure") else VAGUE
 
@@ -73,7 +92,9 @@ def absent(sides: Sides) -> Finding | None:
     scope = sides.subject
     if entry := _missing_entry(scope, sides.right):
         return entry
-    if place := ruled_out(sides.right.without("gpu"), gpu=sides.right.starts("on")):
+    if place := ruled_out(
+        sides.right.without("gpu"), gpu=sides.right.starts("on") and "installed" not in sides.verb.text
+    ):
         return place
     if {"this", "version"} <= {item.text.lower() for item in sides.right}:
         return VAGUE
@@ -129,18 +150,30 @@ def _as_words(span: Span) -> Span:
     return Span(Token("word", item.text or "gpu") if isinstance(item, Fact) else item for item in span)
 
 
+def _may_be_software(scope: Span, sides: Sides) -> bool:
+    """ "No SM90 foo kernel", "no FP8 in this build": was it not built, or is there no such GPU?"""
+    is_part_of_name = scope.ends("software") and scope.has("word", "package")
+    if scope.facts("chip", "format") and (is_part_of_name or scope.after_last("chip", "format", "feature").has("word")):
+        return True
+    place = sides.right.after_last("on") if sides.right.has("on") else Span(())
+    return bool(scope.facts("feature", "format")) and place.has("package", "software")
+
+
 def _missing(scope: Span, sides: Sides) -> Finding | None:
     if finding := unstated(scope):
         return finding
-    if scope.ends("software") and scope.has("word", "package") and scope.facts("chip", "format"):
-        return VAGUE  # "the SM90 foo kernels": not built, or no such GPU?
+    if _may_be_software(scope, sides):
+        return VAGUE
     names_only_cuda = [fact.wanted for fact in scope.facts()] == [GPU] and not scope.has("or", "and", "with")
     if names_only_cuda and scope.ends("word", "software") and not scope.facts()[0].text.endswith("s"):
         scope = Span(Token("word", item.text) for item in scope.without("idle"))  # "the CUDA extension"
     if scope.ends("word") and not scope.facts() and _UNSET.search(" ".join(item.text for item in sides.whole)):
         scope = scope.then([Token("setting", "")])
+    elif scope.ends("word") and not scope.facts() and _UNBUILT.search(sides.verb.text):
+        scope = scope.then([Token("software", "")])
     # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
-    is_choice = sides.verb.kind == "lacks" or not scope.has("word", "package", "feature", "version")
+    is_mixed = scope.has("feature") and scope.has("gpu", "device")
+    is_choice = not is_mixed if sides.verb.kind == "lacks" else not scope.has("word", "package", "feature", "version")
     names = not (is_choice and scope.has("feature") and scope.has("or"))  # "no GL context/buffer"
     listed: list[Item] = []
     for item in scope:
@@ -149,5 +182,5 @@ def _missing(scope: Span, sides: Sides) -> Finding | None:
         listed.append(Token("and", "and") if item.kind == "or" and not is_choice else item)
     requirement = None if is_about_parameters(scope) else wanted(listed, second=sides.second, names=names)
     if requirement is None:
-        return FAULT if scope.has("parameter") else None
+        return FAULT if scope.has("parameter") else UNNAMED if scope.has("word") else None
     return weighed(Weight.STATED, requirement, scope)

@@ -8,10 +8,12 @@ from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact, Item, figure
 from coverage_plan.needs.prose.open_names import is_software, open_fact
 from coverage_plan.needs.prose.spans import Span
 from coverage_plan.needs.prose.tokens import Token
-from gpu_probe.language import Requirement, all_of, any_of, names_in
+from gpu_probe.language import UNKNOWN, Requirement, all_of, any_of, names_in
 
 _JOINS = ("and", "or", "comma", "with", "on")
 _ONE_AT_A_TIME = ("device", "chip", "os", "arch")  # no runner is two of these, so "and" between them means "or"
+
+_UNREAD = Fact("name", UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN)  # a part of a list that says more than we can read
 
 Member = list[Fact]  # facts that stand side by side
 Entry = tuple[str, Member]  # and the word that joins them to the member before
@@ -65,13 +67,16 @@ def _entries(items: Sequence[Item], names: bool, only: bool) -> list[Entry]:
     entries: list[Entry] = []
     join = ""
     for is_join, run in groupby(items, lambda item: item.kind in _JOINS):
+        stretch = Span(run)
         if is_join:
-            join = list(run)[-1].kind.replace("on", "with")
-        elif member := _member(Span(run), names, join if entries else ""):
+            join = stretch[-1].kind.replace("on", "with")
+        elif member := _member(stretch, names, join if entries or items[0].kind == "word" else ""):
             if entries and len(entries[-1][1]) == 1 and _is_same_thing(entries[-1][1], join, member):
                 entries[-1] = (entries[-1][0], _most_exact(entries[-1][1] + member))
             else:
                 entries.append((join, member))
+        elif names and join == "and" and entries and stretch.has("word", "memory"):
+            entries.append((join, [_UNREAD]))
     if not only and len(entries) > 1 and entries[-1][0] == "and":  # "a CPU and a GPU": every runner has the first
         entries = [entry for entry in entries if entry[1][0].wanted != NO_GPU] or entries
     return _with_commas_resolved(entries)

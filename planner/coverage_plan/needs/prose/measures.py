@@ -10,7 +10,7 @@ from gpu_probe.language import And, Comparison, all_of, open_name, parse
 MOST_COUNTED = 4096
 DRIVER_VERSIONS = range(300, 1000)  # any other figure for the driver is the CUDA version that it serves
 CUDA_VERSIONS = range(5, 50)
-CHIP_MAJORS = range(2, 20)
+CHIP_MAJORS = range(3, 20)
 
 
 def measured(subject: Token, operator: str, number: Token) -> Fact | None:
@@ -41,7 +41,7 @@ def counted(name: str, operator: str, number: Token) -> Fact | None:
     count = int(number.value)
     if operator in (">", "above") and name != "sm_count":
         operator, count = ">=", count + 1
-    if name == "ranks" and count < 2:  # several ranks take a GPU each, but one may need none
+    if name in ("ranks", "node_count") and count < 2:  # several ranks take a GPU each, but one may need none
         return None
     return figure("amount", "gpu_count" if name == "ranks" else name, operator, str(count))
 

@@ -24,7 +24,8 @@ def without_verb(clause: Span, second: bool) -> Finding | None:
 
 def _mentioned(clause: Span, second: bool) -> Finding | None:
     """A label ("CUDA test") asks for what it names, and a remark ("HIP rounds otherwise") rules it out."""
-    first, named = clause.facts(*_THINGS)[0], clause.without("format")
+    things, named = clause.facts(*_THINGS), clause.without("format")
+    first = things[1] if things[0].kind == "gpu" and things[1:] and things[1].operator else things[0]
     if first.operator in ("<", "<=", "!=") and not _is_purpose(clause):  # the condition that held
         weight, asks = Weight.STATED, second
     elif first.kind == "version" and not first.operator and clause.ends("version") and not _is_purpose(clause):
@@ -35,6 +36,8 @@ def _mentioned(clause: Span, second: bool) -> Finding | None:
         weight, asks, named = Weight.MENTIONED, False, places_in(named)
     else:
         return None
+    if not asks and first.name.endswith("_gb") and clause.has("word"):
+        return None
     requirement = wanted(named, names=False) if asks else avoided(named)
     return Finding(weight, requirement) if requirement else None
 
@@ -42,7 +45,7 @@ def _mentioned(clause: Span, second: bool) -> Finding | None:
 def _is_purpose(clause: Span) -> bool:
     """ "This test is for Y", "covers Y", "X is supported on Y"."""
     lead = clause.until(*_THINGS).past("idle")
-    return lead.past("skips").starts("uses") or lead.starts("for") or lead.has("supported")
+    return lead.past("skips").starts("uses") or lead.starts("for") or lead.has("supported", "supports")
 
 
 def _is_label(clause: Span) -> bool:

@@ -1,5 +1,6 @@
 """Taking unknown words for the name of a package or a setting."""
 
+from coverage_plan.needs.lexicon import listed
 from coverage_plan.needs.prose.facts import NO_GPU, Fact, plain_fact
 from coverage_plan.needs.prose.spans import Span
 from gpu_probe.language import Flag, open_name
@@ -20,8 +21,10 @@ def open_fact(run: Span) -> Fact | None:
     if run.has("comparison", "constraint", "memory", "unit") or any(item.value == "driver" for item in run):
         return None
     if run.keeping("setting", "software", "parameter").ends("setting"):
-        return _named("setting", [item.text for item in run.keeping("word", "package", "setting")])
+        return _setting(run)
     if run.has("parameter", "number") and not run.has("package", "software"):
+        return None
+    if not run.has("package", "software") and (_is_prose(run) or _is_only_a_measure(run)):
         return None
     words = [
         item.value if item.kind == "package" else item.text
@@ -47,7 +50,32 @@ def is_plain_english(run: Span) -> bool:
     words = [item.text for item in run.keeping("word")]
     if run.facts() or run.has("package", "software", "variable", "setting", "comma", "and", "or"):
         return False
-    return len(words) > 1 and all(word.isalpha() and word.islower() for word in words)
+    return len(words) > 1 and all(map(_is_ordinary, words))
+
+
+def _setting(run: Span) -> Fact | None:
+    """ "The golden data", "model acme-7b". But in "key arrays" the noun is another, and a "fast path" is code."""
+    is_code = run.ends("setting") and run[-1].text.lower() == "path" and not run.has("package")
+    trailing = [item.text for item in run.after_last("setting").keeping("word")]
+    if (is_code and _is_prose(run.then(run))) or any(map(_is_ordinary, trailing)):
+        return None
+    return _named("setting", [item.text for item in run.keeping("word", "package", "setting")])
+
+
+def _is_prose(run: Span) -> bool:
+    """Whether the words are English and no name: there are several ordinary ones, or one with an English ending."""
+    words = [item.text for item in run.keeping("word")]
+    if not words or not all(map(_is_ordinary, [words[0].lower() if words[0].istitle() else words[0], *words[1:]])):
+        return False
+    return len(words) > 1 or words[0].endswith(tuple(listed("phrasings", "english_endings")))
+
+
+def _is_only_a_measure(run: Span) -> bool:
+    return not run.has("word") and any(item.value.endswith(("capability", "count")) for item in run.keeping("measure"))
+
+
+def _is_ordinary(word: str) -> bool:
+    return word.isalpha() and word.islower()
 
 
 def _named(family: str, words: list[str]) -> Fact | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from coverage_plan.needs.prose import asking, lacking, mentions, ruling_out
+from coverage_plan.needs.prose import asking, doubts, lacking, mentions, ruling_out
 from coverage_plan.needs.prose.findings import Finding, Sides
 from coverage_plan.needs.prose.spans import Span
 
@@ -37,6 +37,11 @@ _ORDER = {kind: rank for rank, kind in enumerate(_FORMS)}
 
 
 def finding_of(clause: Span, second: bool) -> Finding | None:
+    finding = _by_verb(clause, second)
+    return finding and doubts.checked(finding, clause)
+
+
+def _by_verb(clause: Span, second: bool) -> Finding | None:
     if mentions.is_runner_figure(clause):
         return mentions.more_than_runner(clause)
     verbs = sorted((_ORDER[item.kind], place) for place, item in enumerate(clause) if item.kind in _ORDER)

@@ -21,7 +21,7 @@ def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading
     findings = [finding_of(clause, second) for clause in clauses]
     if cut and findings and findings[-1] and findings[-1].weight != Weight.ASKED:
         findings[-1] = VAGUE  # the lost words could turn "fails" into "fails on Windows", but hardly undo a "requires"
-    deciding = _deciding([finding for finding in findings if finding])
+    deciding = _deciding([finding for finding in findings if finding], _is_list(tokens))
     requirement = _together(deciding)
     if len(clauses) > 1 and deciding and deciding[0].weight <= Weight.FAULT:
         requirement = _under_heading(clauses[0]) or requirement
@@ -30,11 +30,19 @@ def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading
     return Reading(UNKNOWN, topic=_topic(tokens), blames_device=any(finding.blames_device for finding in deciding))
 
 
-def _deciding(findings: list[Finding]) -> list[Finding]:
+def _is_list(tokens: list[Token]) -> bool:
+    """Whether the clauses are equals, as in "no acme or no GPU", so that none only explains another."""
+    kinds = {token.kind for token in tokens[:-1]}
+    return "or" in kinds and not kinds & {"open", "stop", "colon"}
+
+
+def _deciding(findings: list[Finding], is_list: bool) -> list[Finding]:
     heaviest = max((finding.weight for finding in findings), default=None)
     deciding = [finding for finding in findings if finding.weight == heaviest]
     if heaviest == Weight.NAMED:
         return deciding[:1]
+    if heaviest == Weight.STATED and is_list:
+        return [finding for finding in findings if finding.weight in (Weight.STATED, Weight.NAMED)]
     is_detail = heaviest == Weight.STATED and not any(needs_hardware(finding.requirement) for finding in deciding)
     return findings[:1] if is_detail and findings[0].weight == Weight.NAMED else deciding  # "no foo (missing libbar)"
 

@@ -1,6 +1,6 @@
 """Clauses that say where a test does not work. Each public function's docstring is the form that it reads."""
 
-from coverage_plan.needs.lexicon import data_file
+from coverage_plan.needs.lexicon import data_file, listed
 from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact
 from coverage_plan.needs.prose.findings import (
     DEVICE_BLAMED,
@@ -36,8 +36,12 @@ def rejects(sides: Sides) -> Finding | None:
 
 def unsupported(sides: Sides) -> Finding | None:
     """X is not supported on Y; Y is not supported."""
+    if names_the_chip(sides.subject) and sides.right.starts("for") and (chips := sides.right.facts("chip")):
+        return stated(wanted(chips))  # "this architecture is invalid for SM80 tests"
     if place := ruled_out(sides.whole):
         return place
+    if sides.verb.text in listed("phrasings", "needless") and sides.subject.facts("feature", "format"):
+        return FAULT
     if sides.subject.ends("here", "host", "gpu") and sides.right.has("feature"):  # "this GPU cannot lock clocks"
         return rejects(sides)
     subject = sides.subject or sides.right.until("to", *PREPOSITIONS)
@@ -45,7 +49,7 @@ def unsupported(sides: Sides) -> Finding | None:
         is_about_device(sides.right) or sides.right.has("measure", "unit") or sides.right.past("on").is_just("number")
     )
     by_software = bool(sides.left) and sides.right.has(*PREPOSITIONS) and not on_runner
-    is_bare = on_runner or not subject.has("word", "parameter", "package", "software")
+    is_bare = on_runner or not subject.has("word", "parameter", "package", "software", "setting")
     if not by_software and (features := subject.facts("feature", "format") if is_bare else subject.facts("feature")):
         return stated(wanted(features, second=sides.second or sides.verb.text == "can not"))
     if not on_runner and (places := avoided(places_in(subject))):
@@ -62,6 +66,8 @@ def unsupported(sides: Sides) -> Finding | None:
 
 def fails(sides: Sides) -> Finding | None:
     """It fails on Y; Y is broken."""
+    if sides.left.has("on") and sides.left.ends("comma", "and") and sides.right.starts("on"):  # "fine on X, fails on Y"
+        sides = sides._replace(left=Span(()))
     if place := ruled_out(sides.whole) or stated(avoided(places_in(sides.whole))):
         return place
     if sides.whole.has("postponed"):
@@ -99,6 +105,8 @@ def present(sides: Sides) -> Finding | None:
         return None
     if scope.has("and") or sides.right.has("defect", "word") or (sides.left.has("defect") and not is_condition):
         return None
+    if scope.facts("amount"):
+        return stated(avoided(scope))
     requirement = wanted(scope, only=True)
     return weighed(Weight.STATED, negate(requirement), scope) if requirement else None
 
@@ -111,6 +119,8 @@ def supports(sides: Sides) -> Finding | None:
 
 def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
     """The places named after "on", "with" or "for". A version named earlier is part of the case."""
+    if items.has("constraint") and not items.facts("chip", "device", "os"):  # "not divisible by 4 GPUs"
+        return None
     for place, item in enumerate(items):
         if item.kind in PREPOSITIONS:
             scope = Span(items[place + 1 :]).until("to", "defect", "unsupported", "absent", "rejects")
@@ -131,6 +141,10 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
 def is_out_of_date(items: Span) -> bool:
     """ "An older driver", "old versions of torch"."""
     return items.after_last("newer").past("idle", "of").starts("package", "measure", "gpu") and items.has("newer")
+
+
+def names_the_chip(items: Span) -> bool:
+    return any(item.value == "compute_capability" for item in items.keeping("measure"))
 
 
 def is_about_device(items: Span) -> bool:
@@ -159,5 +173,9 @@ def _is_place(fact: Fact, following: str, takes_gpu: bool, after_preposition: bo
     if fact.wanted == GPU and not fact.name:
         return takes_gpu and not fact.text.lower().startswith("device")
     if fact.kind == "amount":  # the size in "V100 32GB" is part of the name
-        return after_preposition and (bool(fact.operator) or not fact.name.endswith("_gb"))
+        return (
+            after_preposition
+            and following not in ("word", "package")
+            and (bool(fact.operator) or not fact.name.endswith("_gb"))
+        )
     return fact.kind in PLACES or (after_preposition and str(fact.wanted) in data_file("things")["as_places"])

@@ -18,6 +18,9 @@ _RESPELLINGS = [
     (re.compile(r" \+ |(?<=[A-Za-z])\+(?=[A-Za-z])"), " and "),  # but "SM90+" is "or newer"
     (re.compile(r"""\b(?:device|GPU):? (?:'[^']*'|"[^"]*")"""), "this device"),  # a quoted model is the runner's own
     (re.compile(r"> ="), ">="),
+    (re.compile(r"\(\)|(?<=[a-z])'(?:s|re|ll|ve)\b|\((?:s|es)\)"), ""),
+    (re.compile(r" (?:is not|not be) (?=\d)"), " != "),
+    (re.compile(r"\b((?:sm_?|SM_?)?\d[\d.]{0,5}) ?<(=?) ?([A-Za-z_][A-Za-z_ ]{1,24})(?=<)"), r"\3 >\2 \1 and \3"),
 ]
 _PIECE = re.compile(
     r"""https?://\S+ | (?:\w[\w./-]{0,80})?\#\ ?\d+ | \bb/\d+ | cuda:\d
