@@ -7,7 +7,7 @@ from coverage_plan.planning.fleet import Fleet
 from coverage_plan.planning.need import Need
 from coverage_plan.planning.reach import Facts, Fit, Reach, with_facts
 from coverage_plan.planning.terms import facts_making
-from gpu_probe.language import Requirement, Value, evaluate, unmet
+from gpu_probe.language import Requirement, Value, evaluate, names_in, unmet
 
 # What a MIG slice says nothing of: the whole GPU may have more.
 _HIDDEN_BY_MIG = ("gpu_memory_gb", "sm_count", "p2p", "nvlink", "nvswitch", "multicast")
@@ -29,7 +29,8 @@ class Standing:
         unknown = " and ".join(str(part) for part in self.lacks if evaluate(part, capabilities) is None)
         if not unknown and capabilities.get("mig_enabled"):
             return f"{name} might do with MIG switched off."
-        return f"{name} might already do: probe it for {unknown or 'mig'}{f', and {need.doubt}' if need.doubt else ''}."
+        unknown = unknown or ("mig" if "mig_enabled" in names_in(need.requirement) else str(need.requirement))
+        return f"{name} might already do: probe it for {unknown}{f', and {need.doubt}' if need.doubt else ''}."
 
 
 def standings_of(need: Need, fleet: Fleet, reach: Reach) -> tuple[Standing, ...]:
