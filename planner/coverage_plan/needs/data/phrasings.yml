@@ -77,13 +77,13 @@ cues:
   absent: >-
     not (available|installed|found|present|presented|detected|importable|loadable|loaded|built|build|compiled|enabled|set|defined|
     configured|provided|specified|given|accessible|reachable|active|visible|usable|initialized|exist|generated|running|on path|
-    in path|avail|up|connected|downloaded|passed|functional|registered|prepared|install), optional, unavailable, uninstalled, absent, unset, unreadable, unreachable, inactive,
+    in path|avail|up|connected|downloaded|passed|functional|registered|prepared|install), unavailable, uninstalled, absent, unset, unreadable, unreachable, inactive,
     (can not|could not|failed to) (imported|found|loaded|located|initialized), import (failed|error|failure), not have support,
-    down
+    down, optional
   missing: missing  # either side
   disabled: disabled, turned off, switched off, off
   # What stands before is there on this runner, and that is the trouble.
-  present: available, installed, enabled, present, detected, found, listed, specified, active, in use, used, turned on, switched on
+  present: available, installed, enabled, present, detected, found, provided, listed, specified, active, in use, used, turned on, switched on
   set: set, export, pass, define, enable
   # The subject turns down what follows.
   rejects: >-
@@ -105,7 +105,8 @@ cues:
     out of memory, error, errors, nan, nans, inaccurate, untested, experimental, leak, leaks, race, xfail, aborts, nondeterministic,
     non deterministic, illegal, conflict, conflicts, unexpected, different (result|results), timesout, misbehaves, causing, degenerate, undefined,
     imprecise, numerical, numerics, tolerance, tolerances, mismatched, differs, differ, differently, sigabrt,
-    sigsegv, not (needed|necessary) anymore, exceeded, overflow, overflows, inconsistent, unused, unnecessary, limitation, limitations, takes, exceed, raises, throws, causes
+    sigsegv, not (needed|necessary) anymore, exceeded, overflow, overflows, inconsistent, unused, unnecessary, limitation, limitations, takes, exceed, raises, throws, causes,
+    clash, clashes, fragile, weird, hack, hacks, (falls|fall) back, no op, no ops, noop, optimized away, sporadic, intermittent, corrupts
   # Work that is still to do: no runner would help.
   postponed: >-
     todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, deprecate, updates, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
@@ -117,6 +118,14 @@ cues:
 
 # Of the `unsupported` verbs, these say that the test has no use for a thing, and not that the runner lacks it.
 needless: not (needed|required|used|necessary|relevant|meaningful|tested|intended|apply|applicable), irrelevant, no need
+
+# Everyday words that are no package's name, nor part of one.
+everyday: >-
+  big, large, larger, small, smaller, long, short, high, low, fast, good, bad, own, special, extra, additional, further, custom,
+  shared, common, simple, basic, standard, normal, correct, multi, multiple, many, much, lot, lots, such, what, how, then, again,
+  once, due, add, ensure, make, take, get, put, cut, keep, feature, functionality, capability, logic, behavior, behaviour, code,
+  method, function, functions, layer, layers, graph, thread, threads, time, way, work, change, changes, result, results, state,
+  number, order, range, ranges, limit, limits, check, setup, info, access, envs, locals, identity, prepare, wait, reference, fallback, vendored
 
 # A lone word that ends so is not taken for a package.
 english_endings: tion, tions, ment, ments, ence, ance, able, ible, ness, ally, ated, ized, uing, ding, ping, ting
@@ -134,7 +143,7 @@ grammar:
   "on": on, in, under, inside, within, onto, at, across, against, running (on|in|under|as|with)
   for: for, by, during, from, via
   if: if, when, whenever, while, where
-  to: to, in order to, through
+  to: to, in order to, through, thru
   of: of
   open: (
   close: )
@@ -143,7 +152,7 @@ grammar:
   # The runner's hardware, unnamed.
   here: >-
     (this|current|given|selected|target|these|that|available|detected|present|installed) (cuda|nvidia|) (gpu|gpus|device|devices|
-    hardware|architecture|arch|card|sku|gpu type|gpu architecture|gpu arch|compute capability|device type|accelerator), hardware,
+    hardware|architecture|arch|card|board|sku|gpu type|gpu architecture|gpu arch|compute capability|device type|accelerator), hardware,
     hw, sku, skus
   host: (this|current|) (platform|platforms|system|systems|machine|host|runner|os|environment|environments), (this|current) (topology|build|setup), setups, here
   supported: supported, implemented, allowed
@@ -207,7 +216,7 @@ figures:
     | comparison? dotted suffix? cuda
   count: >-
     (?: comparison whole and whole | comparison? whole to whole | comparison? whole (?: [comma or]{1,2} whole ){0,4} suffix? ) of?
-    (?= (?: [idle supported word package here present generation model feature cuda device] | measure whole suffix? ){0,3} [unit device foreign model] )
+    (?= (?: [idle supported word package here present generation model feature cuda device] | measure whole suffix? or? | [generation model] or ){0,3} [unit device foreign model] )
   chip: >-
     (?: comparison [device cuda]? )? [generation model] (?: [unit device measure idle]{0,2} suffix )?
   index: "[unit device] whole"

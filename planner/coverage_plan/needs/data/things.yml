@@ -8,9 +8,9 @@ things:
     gpu_count >= 1: >-
       cuda, nvidia, nv, ptx, (nvidia|cuda|nvidia cuda) (gpu|gpus|device|devices|hardware|hw|backend|platform|platforms|
       target|card|machine|runtime|build), cuda (capable|enabled) (gpu|gpus|device|devices), torch.cuda, nvgpu,
-      (gpu|device) (backend|build|runtime)
+      (gpu|device) (backend|build|runtime), gpu processors
     gpu_count == 0: cpu, cpu (device|devices|backend|platform)
-    accelerator.rocm: rocm, amd, hip, hiprtc, amdgpu, cdna, rdna, radeon, instinct, hipcc, xgmi, amd instinct, torch.version.hip
+    accelerator.rocm: rocm, amd, hip, hiprtc, amdgpu, cdna, rdna, radeon, instinct, xgmi, amd instinct, torch.version.hip
     accelerator.xpu: xpu, xpus, intel (gpu|gpus|xpu|arc), pvc, alchemist, battlemage, sycl, level zero
     accelerator.apple: mps, metal, apple (silicon|gpu|gpus|mps|metal)
     accelerator.tpu: tpu, tpus, cloud tpu, sparsecore, sparsecores, sparse core, megacore
@@ -36,6 +36,7 @@ things:
     wsl: wsl, wsl2, windows subsystem for linux
     gpu_model == GH200: grace hopper
     tegra: tegra, jetson, l4t, orin, xavier, thor, igpu, integrated (gpu|gpus|memory|device|devices)
+    not tegra: dgpu, dgpus, discrete (gpu|gpus)
     mig_enabled: mig (partitioning|mode|device|devices|instance|instances|partition|partitions|slice|slices)
     vgpu_guest: >-
       vgpu (guest|guests|vm|vms|slice), virtual (machine|machines), vm, vms, virtualization (environment|),
@@ -67,6 +68,7 @@ things:
     gpu_count >= 2: >-
       multigpu, multigpus, multidevice, mgpu, (multi|multiple|several|second|another) (cuda|nvidia|visible|local|hardware|physical|available|)
       (gpu|gpus|device|devices|accelerator|accelerators|cards|ranks|rank), more (gpus|devices)
+    cpu_count >= 2: multicore, (multi|multiple|several) (cpu|) (core|cores|cpus)
     node_count >= 2: multinode, (multi|multiple|several) (node|nodes|host|hosts|machines)
   feature:
     nvlink: nvlink, nvlinks, nvl, nv link, nvlink5, nvlink4, nvlink (p2p|connected|ports|links)
@@ -93,7 +95,9 @@ things:
     dla: dla, cudla, nvdla, deep learning accelerator
     nvenc: nvenc, (hardware|hw|gpu) (video|) (encoder|encoders|encoding|encode), video encoder
     nvdec: nvdec, nvcuvid, cuvid, (hardware|hw|gpu) video (decoder|decoders|decoding|decode)
-    infiniband: infiniband, ib, rdma, ibverbs, mlx5, ibgda, roce, connectx, mellanox, (ib|rdma|infiniband) (device|devices)
+    infiniband: >-
+      infiniband, ib, rdma, ibverbs, mlx5, ibgda, roce, connectx, mellanox,
+      (ib|rdma|infiniband) (device|devices|interface|nic|nics|port|ports)
     gpudirect_rdma: (gpudirect|gpu direct) rdma, gdr, gpudirect, nvidia peermem
     gpudirect_storage: (gpudirect|gpu direct) storage, gds, nvidia fs
     numa: numa, numa (node|nodes|supported), (multiple|multi) numa (nodes|)
@@ -211,7 +215,7 @@ units:
   gpu_count: gpu, gpus, device, devices, accelerator, accelerators, card, cards
   ranks: rank, ranks, processes, process, procs
   sm_count: sms, multiprocessors, streaming multiprocessors
-  cpu_count: cpus, cores, cpu cores, processors
+  cpu_count: cpus, cores, cpu (cores|threads), processors
   node_count: node, nodes, hosts, machines
 
 # Gigabytes in one of each.
@@ -223,7 +227,7 @@ sizes:
 
 memories:
   gpu_memory_gb: memory, mem, vram, hbm, (gpu|device|cuda|global|video|accelerator) (memory|mem|ram)
-  host_memory_gb: ram, dram, (host|system|cpu|main|physical) (memory|mem|ram)
+  host_memory_gb: ram, dram, (host|system|cpu|main|physical|pinned) (memory|mem|ram)
   shared_memory: shared (memory|mem), smem, shmem, lds
   disk: disk, space, storage, shm, download, downloads
 
@@ -246,7 +250,7 @@ packages: >-
   onnxruntime, tensorrt, transformers, diffusers, accelerate, peft, deepspeed, bitsandbytes, xformers, flashinfer, flash_attn,
   apex, nccl, rccl, cudnn, cublas, cublaslt, cusparse, cusparselt, cusolver, cufft, curand, cutensor, cutlass, cupti, nvml,
   pynvml, nvshmem, nvjitlink, nvvm, nvtx, cufile, mpi, mpi4py, gloo, ucx, ucc, mkl, mkldnn, onednn, magma, lapack, openmp, llvm,
-  clang, gcc, cmake, ninja, cython, matplotlib, sklearn, scikit_learn, pyarrow, polars, dask, ray, cudf, cuml, rmm, vllm, aiter, deepgemm,
+  clang, gcc, hipcc, cmake, ninja, cython, matplotlib, sklearn, scikit_learn, pyarrow, polars, dask, ray, cudf, cuml, rmm, vllm, aiter, deepgemm,
   transformer_engine, fbgemm, libtpu, opencv, pillow, ffmpeg, mxnet, horovod, vulkan, opencl, pytest, torchrun, mpirun, datasets, torch.distributed
 package_aliases:
   torch: pytorch, pt

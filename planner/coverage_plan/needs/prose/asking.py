@@ -1,7 +1,7 @@
 """Clauses that say what a test needs. Each public function's docstring is the form that it reads."""
 
 from coverage_plan.needs.prose.facts import GPU, Fact
-from coverage_plan.needs.prose.findings import FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
+from coverage_plan.needs.prose.findings import DEVICE_BLAMED, FAULT, VAGUE, Finding, Sides, Weight, stated, weighed
 from coverage_plan.needs.prose.lists import avoided, wanted
 from coverage_plan.needs.prose.open_names import is_plain_english
 from coverage_plan.needs.prose.ruling_out import places_in, present
@@ -26,6 +26,8 @@ def needs(sides: Sides) -> Finding | None:
     has_subject = sides.left.has("word", "parameter", "format", "software", "variable")  # other than "this test"
     if (has_subject and is_about_parameters(scope)) or (sides.right.has("constraint") and not scope.facts()):
         return FAULT
+    if sides.left.ends("gpu", "here") and "support" in sides.verb.text and not scope.facts():
+        return DEVICE_BLAMED
     if _is_pair_of_formats(sides.left, scope):
         return FAULT
     if is_plain_english(scope):
@@ -65,7 +67,7 @@ def must(sides: Sides) -> Finding | None:
     """X must be Y; Y must be off."""
     if sides.right.is_just("disabled", "absent"):
         return needs(sides._replace(left=Span(()), right=sides.subject.then(sides.right)))
-    return needs(sides) if sides.right.past("on", "idle", "not").starts(*PLACES, "feature") else None
+    return needs(sides) if sides.right.past("on", "with", "idle", "not").starts(*PLACES, "feature") else None
 
 
 def sets(sides: Sides) -> Finding | None:
@@ -79,6 +81,8 @@ def sets(sides: Sides) -> Finding | None:
 def only(sides: Sides) -> Finding | None:
     """Only on Y; Y only; only Y supports it."""
     if sides.right.past("idle").starts("defect", "unsupported") or sides.left.ends("with", "figure"):
+        return None
+    if sides.left.ends("defect", "unsupported") and sides.right.starts("on"):  # "fails only on Y"
         return None
     rest = _before_only(sides) or _after_only(sides.right)
     scope = rest.until("for", "to", "if", "supports", "supported").without("format")
@@ -140,7 +144,7 @@ def _before_only(sides: Sides) -> Span:
     others = [place for place, item in enumerate(sides.left) if not isinstance(item, Fact) and item.kind not in listed]
     things = Span(sides.left[others[-1] + 1 if others else 0 :])
     if things.facts() or things.has("package"):
-        return things
+        return things.then(sides.right.facts("chip") if sides.right.starts("chip") else ())  # "CUDA only (SM90+)"
     heading = sides.left.until("word", "parameter", *PREPOSITIONS)  # "SM100 forward pass only"
     return heading if heading.facts(*PLACES) and not sides.right.past("idle") else Span(())
 

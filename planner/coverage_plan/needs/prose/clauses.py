@@ -42,6 +42,8 @@ def _belongs(inside: Clause, before: Clause) -> bool:
     if before and before[-1].kind in ("needs", "colon"):
         return True
     kinds = {item.kind for item in inside}
+    if Span(before).ends("gpu", "device", "memory") and Span(inside).is_just("amount"):
+        return Span(inside).facts()[0].operator in (">", ">=")
     return bool(kinds & {"chip", "version", "suffix"}) and not kinds & (
         _VERBS | {"figure", "here", "word", "colon", "stop"}
     )
@@ -53,7 +55,9 @@ def _sentences(items: Clause) -> list[Clause]:
         previous = sentences[-1][-1].kind if sentences[-1] else ""
         if item.kind == "colon" and previous in ("needs", "needed", "figure", "present", "missing", "software", "on"):
             continue
-        if item.kind in ("stop", "colon"):
+        if item.text == "but" and previous == "present" and not _has(sentences[-1], _VERBS - {"present"}):
+            sentences[-1] = []  # "CUDA is available but..." grants what is there
+        elif item.kind in ("stop", "colon"):
             sentences.append([])
         elif _starts_figure(item, items[index + 1 : index + 3], previous):
             sentences.append([item])

@@ -39,6 +39,8 @@ def _is_about_special_gpu(finding: Finding, clause: Span) -> bool:
     if finding.requirement not in (GPU, NO_GPU):
         return False
     lead, detail = clause.until("gpu", "device"), clause.after_last("gpu", "device")
+    if detail.starts("comparison") and not detail[0].text[0].isalpha():
+        return True
     if detail.starts("with") and detail.until("for", "to").has("word", "measure", "feature", "format"):
         return any(map(_is_gpu, clause))
     is_object = lead.without("word", "idle").ends("needs", "lacks", "without", "with")
@@ -64,6 +66,12 @@ def _lacks_something_else(finding: Finding, clause: Span) -> bool:
     return clause.has("without") and not clause.after_last("without").facts() and not clause.facts(*PLACES)
 
 
+def _is_a_switch(_: Finding, clause: Span) -> bool:
+    """ "TF32 is enabled": what can be switched on or off is no generation of GPU."""
+    is_switched = any(item.text.endswith(("enabled", "disabled")) for item in clause)
+    return is_switched and len(clause.facts()) == clause.tally("format")
+
+
 def _is_gpu(item: Item) -> bool:
     return isinstance(item, Fact) and item.wanted == GPU
 
@@ -72,4 +80,11 @@ def _neighbours(clause: Span) -> Iterator[tuple[Item, Item, Item]]:
     return zip((_EDGE, *clause), clause, (*clause[1:], _EDGE), strict=False)
 
 
-_DOUBTS = (_has_loose_figure, _is_about_special_gpu, _is_part_of_the_cpu, _is_long_remark, _lacks_something_else)
+_DOUBTS = (
+    _has_loose_figure,
+    _is_about_special_gpu,
+    _is_part_of_the_cpu,
+    _is_long_remark,
+    _lacks_something_else,
+    _is_a_switch,
+)

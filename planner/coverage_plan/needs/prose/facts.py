@@ -58,10 +58,12 @@ def figure(kind: str, name: str, operator: str, value: str, exact: Requirement |
         )
     at_least = _compared(name, ">=", value)
     may_be_exact = kind != "chip" or version_key(value) >= FIRST_SPECIALISED
-    alone = exact if kind == "chip" or (name, value) == ("gpu_count", "1") else at_least
+    is_single = name.endswith("_count") and value == "1"
+    alone = exact if kind == "chip" or is_single else at_least
     second = exact if may_be_exact and kind != "version" and name != "gpu_memory_gb" else at_least
-    elsewhere = SECOND_GPU if (name, value) == ("gpu_count", "1") else negate(exact)
-    return Fact(kind, at_least, alone, elsewhere, second, name, "", value, text)
+    elsewhere = Comparison(name, ">=", "2") if is_single else negate(exact)
+    least = exact if is_single and name != "gpu_count" else at_least  # every runner has one node or more
+    return Fact(kind, least, alone, elsewhere, second, name, "", value, text)
 
 
 def between(lower: Fact, upper: Fact) -> Fact:

@@ -52,6 +52,8 @@ def _unless_other_device(before: Item, item: Item, after: Item) -> Item:
     """A bare "device" is a GPU, but not in "capture device" or "device file"."""
     if item.kind == "gpu" and before.kind == "word" and item.text.lower().startswith("device"):
         return Token("unit", item.text)
+    if item.text.lower() == "optional" and after is not _NEEDS and after.kind not in ("stop", "comma", "close"):
+        return Token("idle", item.text)  # "the optional package"
     is_subject = before.kind == "not" or (after.kind == "word" and after.text.endswith("s"))  # "root ignores it"
     describes = not is_subject and after.kind in ("word", "setting", "software", "parameter", "unit")
     return Token("word", item.text) if describes and item.text.lower() in listed("things", "also_plain") else item
@@ -68,7 +70,10 @@ def _memory(match: _Match) -> list[Item]:
     size = next(token for token in match.tokens if token.kind == "size")
     nearest_first = match.tokens + match.after[:2] + match.before[::-1]
     named = next((token for token in nearest_first if token.kind == "memory"), Token("memory", "", "gpu_memory_gb"))
-    fact = sized(named.value, operator, decimal(number) * float(size.value))
+    if not named.text and Span(match.before[-1:] + match.after[:1]).has("parameter", "setting"):
+        return [Token("parameter", size.text)]  # "a 4 GB file"
+    is_hosts = named.text.lower() == "memory" and bool(match.before) and match.before[0].kind == "host"
+    fact = sized("host_memory_gb" if is_hosts else named.value, operator, decimal(number) * float(size.value))
     return [fact] if fact else [named] if named in match.tokens else []
 
 
@@ -107,6 +112,8 @@ def _version(match: _Match) -> list[Item]:
 
 def _count(match: _Match) -> list[Item]:
     unit = next(token for token in match.after if _class_of(token) in ("unit", "cuda", "device", "foreign", "model"))
+    if unit.text.lower() == "cpu" and match.tokens[-1].value == "1" and unit is match.after[-1]:
+        unit = Token("unit", unit.text, "cpu_count")
     if _class_of(unit) == "foreign":  # of these the language has no count; several CPU devices are a test option
         return (
             [thing("mode", "setting.cpu_devices", unit.text)]

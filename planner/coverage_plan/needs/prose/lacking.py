@@ -21,7 +21,9 @@ from coverage_plan.needs.prose.ruling_out import fails, is_about_device, names_t
 from coverage_plan.needs.prose.spans import NAMES, PLACES, PREPOSITIONS, Span
 from coverage_plan.needs.prose.tokens import Token
 
-_UNSET = re.compile(r"\b(?:(?:un)?set|defined|specified|configured)\b")  # said of a setting, and not of a package
+_UNSET = re.compile(
+    r"\b(?:(?:un)?set|defined|specified|configured|running in)\b"
+)  # said of a setting, and not of a package
 _UNBUILT = re.compile("install|import|built|compiled")  # and these of a package
 
 
@@ -44,7 +46,8 @@ def lacks(sides: Sides) -> Finding | None:
         return DEVICE_BLAMED
     if place := stated(avoided(places_in(sides.subject))):
         return place  # "torch < 2.0 does not have it"
-    if sides.subject.has("setting") and not scope.facts() and not scope.has(*NAMES):
+    is_by_design = sides.subject.has("setting") or (sides.subject.has("package") and is_plain_english(scope))
+    if is_by_design and not scope.facts() and not scope.has(*NAMES) and not _UNBUILT.search(sides.verb.text):
         return FAULT  # "the model has no bias"
     if sides.verb.text.lower() == "no" and _is_remark(scope, rest):
         return None if rest.has("lacks") else FAULT
@@ -131,7 +134,8 @@ def is_not(sides: Sides) -> Finding | None:
     scope = sides.right.past("on", "idle", "uses").until("for", "to")
     if scope.ends("variable") or (scope.ends("setting") and sides.left.facts()):
         return _missing_entry(sides.subject, sides.right)
-    if scope.starts(*PLACES, "feature") and not sides.left.has("uses"):
+    is_adjective = scope.starts("device") and scope.after_last("device").tally("word", "parameter") > 1
+    if scope.starts(*PLACES, "feature") and not is_adjective and not sides.left.has("uses"):
         return stated(wanted(scope, only=True, names=False))
     return None if sides.whole.has("defect", "skips") else fails(sides._replace(verb=Token("defect", "")))
 
@@ -152,6 +156,11 @@ def _as_words(span: Span) -> Span:
 
 def _may_be_software(scope: Span, sides: Sides) -> bool:
     """ "No SM90 foo kernel", "no FP8 in this build": was it not built, or is there no such GPU?"""
+    is_described = scope.after_last("feature").until("and", "or").tally("word") > 1
+    if scope.facts("feature") and (is_described or re.search("built|compiled", sides.verb.text)):
+        return True
+    if scope.facts("chip") and scope[-1].text == "support" and not is_about_device(sides.left):
+        return True
     is_part_of_name = scope.ends("software") and scope.has("word", "package")
     if scope.facts("chip", "format") and (is_part_of_name or scope.after_last("chip", "format", "feature").has("word")):
         return True
@@ -169,7 +178,7 @@ def _missing(scope: Span, sides: Sides) -> Finding | None:
         scope = Span(Token("word", item.text) for item in scope.without("idle"))  # "the CUDA extension"
     if scope.ends("word") and not scope.facts() and _UNSET.search(" ".join(item.text for item in sides.whole)):
         scope = scope.then([Token("setting", "")])
-    elif scope.ends("word") and not scope.facts() and _UNBUILT.search(sides.verb.text):
+    elif scope.without("idle").ends("word") and not scope.facts() and _UNBUILT.search(sides.verb.text):
         scope = scope.then([Token("software", "")])
     # "A or B is missing": either was enough to skip, so both are needed. But of devices, one will do.
     is_mixed = scope.has("feature") and scope.has("gpu", "device")

@@ -23,7 +23,7 @@ def wanted(
     items: Sequence[Item], *, only: bool = False, second: bool = False, names: bool = True
 ) -> Requirement | None:
     """What these words ask for. With `names`, unknown words are taken for packages and settings."""
-    entries = _entries(items, names, only)
+    entries = _with_shared_count(_entries(items, names, only))
     chips = sum(any(fact.kind == "chip" for fact in member) for _, member in entries)
 
     def form(fact: Fact) -> Requirement:
@@ -43,6 +43,14 @@ def avoided(items: Sequence[Item]) -> Requirement | None:
     # "On GPUs with MIG" rules out MIG: the GPU is taken for granted.
     telling = ([fact for fact in case if fact.wanted != GPU] or case for case in cases)
     return all_of(any_of(fact.avoided for fact in case) for case in telling) if cases else None
+
+
+def _with_shared_count(entries: list[Entry]) -> list[Entry]:
+    """In "two Hopper or Blackwell GPUs" the count is of either."""
+    if len(entries) < 2 or entries[1][0] != "or" or [fact.kind for fact in entries[1][1]] != ["chip"]:
+        return entries
+    count, *rest = entries[0][1]
+    return [("", [count]), ("and", rest), *entries[1:]] if count.name == "gpu_count" and rest else entries
 
 
 def _mixes_version(first: Member, second: Member) -> bool:

@@ -24,7 +24,8 @@ def measured(subject: Token, operator: str, number: Token) -> Fact | None:
     if subject.kind == "memory":
         return sized(name, operator, _gigabytes(number))
     if subject.kind == "unit" or name.endswith("_count"):
-        return counted(name, operator, number)
+        fact = counted(name, operator, number)
+        return replace(fact, wanted=fact.alone) if fact and subject.kind == "measure" else fact  # "world size 1"
     if name == "driver" and _major(number.value) in DRIVER_VERSIONS:
         return figure("version", "driver_version", operator, number.value)
     if name in ("cuda", "cuda_toolkit", "driver"):
@@ -41,7 +42,7 @@ def counted(name: str, operator: str, number: Token) -> Fact | None:
     count = int(number.value)
     if operator in (">", "above") and name != "sm_count":
         operator, count = ">=", count + 1
-    if name in ("ranks", "node_count") and count < 2:  # several ranks take a GPU each, but one may need none
+    if name == "ranks" and count < 2:  # several ranks take a GPU each, but one may need none
         return None
     return figure("amount", "gpu_count" if name == "ranks" else name, operator, str(count))
 

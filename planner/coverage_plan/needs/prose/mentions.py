@@ -32,6 +32,8 @@ def _mentioned(clause: Span, second: bool) -> Finding | None:
         weight, asks = Weight.MENTIONED, second  # the version that the runner has
     elif _is_label(clause):
         weight, asks = Weight.MENTIONED, not second or first.wanted == GPU
+    elif clause.has("on") and clause.until("on").ends("word") and clause.until("on")[-1].text.endswith("ed"):
+        return None  # "recorded on Hopper" may hold only there, or fail there
     elif clause.has("on") or _is_subject(clause):
         weight, asks, named = Weight.MENTIONED, False, places_in(named)
     else:
@@ -45,6 +47,8 @@ def _mentioned(clause: Span, second: bool) -> Finding | None:
 def _is_purpose(clause: Span) -> bool:
     """ "This test is for Y", "covers Y", "X is supported on Y"."""
     lead = clause.until(*_THINGS).past("idle")
+    if lead and lead[-1].text == "for" and not lead.has("skips") and not clause.facts("version"):
+        return True
     return lead.past("skips").starts("uses") or lead.starts("for") or lead.has("supported", "supports")
 
 
@@ -80,5 +84,7 @@ def is_runner_figure(clause: Span) -> bool:
 
 def more_than_runner(clause: Span) -> Finding | None:
     """A runner that owns up to no GPU, or to one, needed another."""
+    if any((fact.name, fact.value) == ("node_count", "1") for fact in clause.facts()):
+        return Finding(Weight.NAMED, clause.facts()[0].avoided)
     counts = [fact.value for fact in clause.facts() if fact.name == "gpu_count"]
     return Finding(Weight.NAMED, GPU if counts == ["0"] else SECOND_GPU) if counts in (["0"], ["1"]) else None

@@ -18,6 +18,8 @@ def open_fact(run: Span) -> Fact | None:
         is_switch = not run.has("comparison") or variable.startswith("--") or run.has("word", "software")
         is_switch = is_switch or any(item.text.lower() in _SWITCHES for item in run)
         return _named("setting", [variable.rstrip("/").rpartition("/")[2]]) if is_switch else None
+    if any(item.text.lower() == "capability" for item in run):
+        return None
     if run.has("comparison", "constraint", "memory", "unit") or any(item.value == "driver" for item in run):
         return None
     if run.keeping("setting", "software", "parameter").ends("setting"):
@@ -30,6 +32,8 @@ def open_fact(run: Span) -> Fact | None:
         item.value if item.kind == "package" else item.text
         for item in run.keeping("word", "package", "measure") or run.keeping("setting", "software")[:-1]
     ]
+    if set(map(str.lower, words)) <= listed("phrasings", "everyday"):
+        return None
     if len("".join(words)) <= len("C++"):  # "a C compiler"
         words += [item.text for item in run.keeping("software") if words and item.text == "compiler"]
     if len(words) > MOST_WORDS:
@@ -55,9 +59,11 @@ def is_plain_english(run: Span) -> bool:
 
 def _setting(run: Span) -> Fact | None:
     """ "The golden data", "model acme-7b". But in "key arrays" the noun is another, and a "fast path" is code."""
-    is_code = run.ends("setting") and run[-1].text.lower() == "path" and not run.has("package")
+    is_code = run.ends("setting") and run[-1].text.lower() == "path"
     trailing = [item.text for item in run.after_last("setting").keeping("word")]
-    if (is_code and _is_prose(run.then(run))) or any(map(_is_ordinary, trailing)):
+    if (is_code and all(map(_is_ordinary, (item.text.lower() for item in run.keeping("word"))))) or any(
+        map(_is_ordinary, trailing)
+    ):
         return None
     return _named("setting", [item.text for item in run.keeping("word", "package", "setting")])
 

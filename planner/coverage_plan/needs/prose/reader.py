@@ -21,7 +21,7 @@ def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading
     findings = [finding_of(clause, second) for clause in clauses]
     if cut and findings and findings[-1] and findings[-1].weight != Weight.ASKED:
         findings[-1] = VAGUE  # the lost words could turn "fails" into "fails on Windows", but hardly undo a "requires"
-    deciding = _deciding([finding for finding in findings if finding], _is_list(tokens))
+    deciding = _deciding([finding for finding in findings if finding], tokens)
     requirement = _together(deciding)
     if len(clauses) > 1 and deciding and deciding[0].weight <= Weight.FAULT:
         requirement = _under_heading(clauses[0]) or requirement
@@ -30,21 +30,30 @@ def read_prose(text: str, *, second: bool = False, cut: bool = False) -> Reading
     return Reading(UNKNOWN, topic=_topic(tokens), blames_device=any(finding.blames_device for finding in deciding))
 
 
-def _is_list(tokens: list[Token]) -> bool:
-    """Whether the clauses are equals, as in "no acme or no GPU", so that none only explains another."""
+def _deciding(findings: list[Finding], tokens: list[Token]) -> list[Finding]:
+    """The heaviest. Of clauses joined by "or" each counts, while a later sentence or a bracket only explains."""
     kinds = {token.kind for token in tokens[:-1]}
-    return "or" in kinds and not kinds & {"open", "stop", "colon"}
-
-
-def _deciding(findings: list[Finding], is_list: bool) -> list[Finding]:
+    is_explained = bool(kinds & {"open", "stop", "colon"})
     heaviest = max((finding.weight for finding in findings), default=None)
     deciding = [finding for finding in findings if finding.weight == heaviest]
     if heaviest == Weight.NAMED:
         return deciding[:1]
-    if heaviest == Weight.STATED and is_list:
+    if _is_remedy(findings[:1], deciding):
+        return findings[:1]
+    if heaviest == Weight.STATED and "or" in kinds and not is_explained:
         return [finding for finding in findings if finding.weight in (Weight.STATED, Weight.NAMED)]
+    if heaviest == Weight.STATED and is_explained and needs_hardware(first := deciding[0].requirement) and first != GPU:
+        return deciding[:1]  # "not on Jetson (no P2P)"
     is_detail = heaviest == Weight.STATED and not any(needs_hardware(finding.requirement) for finding in deciding)
     return findings[:1] if is_detail and findings[0].weight == Weight.NAMED else deciding  # "no foo (missing libbar)"
+
+
+def _is_remedy(first: list[Finding], deciding: list[Finding]) -> bool:
+    """ "acme not found (set ACME_HOME)": the setting only says where to look for what is missing."""
+    if not first or first[0] in deciding or not isinstance(missing := first[0].requirement, Flag):
+        return False
+    is_setting = all(name.startswith("setting.") for name in names_in(deciding[0].requirement))
+    return is_setting and deciding[0].weight == Weight.ASKED and missing.name.startswith("software.")
 
 
 def _under_heading(heading: Span) -> Requirement | None:

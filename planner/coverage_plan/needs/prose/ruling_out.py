@@ -16,7 +16,7 @@ from coverage_plan.needs.prose.findings import (
 from coverage_plan.needs.prose.lists import avoided, wanted
 from coverage_plan.needs.prose.open_names import open_fact
 from coverage_plan.needs.prose.spans import PLACES, PREPOSITIONS, Span
-from gpu_probe.language import negate
+from gpu_probe.language import UNKNOWN, negate
 
 _NOUNS = ("word", "parameter", "memory", "measure", "setting", "feature", "software", "package")
 
@@ -40,6 +40,8 @@ def unsupported(sides: Sides) -> Finding | None:
         return stated(wanted(chips))  # "this architecture is invalid for SM80 tests"
     if place := ruled_out(sides.whole):
         return place
+    if sides.right.starts("chip", "version") and sides.right.facts()[0].operator:  # "unsupported before Ada"
+        return stated(avoided(places_in(sides.right)))
     if sides.verb.text in listed("phrasings", "needless") and sides.subject.facts("feature", "format"):
         return FAULT
     if sides.subject.ends("here", "host", "gpu") and sides.right.has("feature"):  # "this GPU cannot lock clocks"
@@ -61,6 +63,9 @@ def unsupported(sides: Sides) -> Finding | None:
     may_be_runner = not sides.right and (subject.ends("memory") or "compatible" in sides.verb.text)
     if on_runner or subject.has("measure") or may_be_runner:
         return VAGUE
+    is_name = sides.left.has("word") and not sides.left.has("parameter", "format", "and", "comparison", *PREPOSITIONS)
+    if is_name and sides.verb.text == "not supported" and not sides.right:
+        return Finding(Weight.FAULT, UNKNOWN)  # by the code, or by this runner?
     return stated(avoided(places_in(sides.right))) or FAULT
 
 
@@ -122,7 +127,7 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
     if items.has("constraint") and not items.facts("chip", "device", "os"):  # "not divisible by 4 GPUs"
         return None
     for place, item in enumerate(items):
-        if item.kind in PREPOSITIONS:
+        if item.kind in PREPOSITIONS or item.text == "run on":
             scope = Span(items[place + 1 :]).until("to", "defect", "unsupported", "absent", "rejects")
             if any(
                 " " in here.text for here in items.keeping("here")
@@ -130,12 +135,17 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
                 own = [chip for chip in scope.facts("chip") if not chip.operator]
                 scope = Span(item for item in scope if item not in own)
             is_where = item.kind != "with" and item.text.lower() != "by"
-            if item.kind == "if" and scope.ends("present", "set") and (switch := open_fact(scope.keeping("variable"))):
+            if item.kind == "if" and scope.ends("present", "set") and (switch := _switch_in(scope)):
                 return stated(switch.avoided)
             places = places_in(scope, gpu and is_where, after_preposition=True)
             if places.until("for", "on").facts():
                 return stated(avoided([*Span(items[:place]).facts("version"), *places]))
     return None
+
+
+def _switch_in(condition: Span) -> Fact | None:
+    is_feature = condition.without("present").is_just("feature")
+    return condition.facts()[0] if is_feature else open_fact(condition.keeping("variable"))
 
 
 def is_out_of_date(items: Span) -> bool:

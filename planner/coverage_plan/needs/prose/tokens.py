@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from coverage_plan.needs.lexicon import data_file, lexicon
+from coverage_plan.needs.lexicon import data_file, lexicon, listed
 
 MAX_PROSE = 600  # a reason says what it needs early on; the rest is a trace or a log
 MAX_WORDS = 120
@@ -18,6 +18,11 @@ _RESPELLINGS = [
     (re.compile(r" \+ |(?<=[A-Za-z])\+(?=[A-Za-z])"), " and "),  # but "SM90+" is "or newer"
     (re.compile(r"""\b(?:device|GPU):? (?:'[^']*'|"[^"]*")"""), "this device"),  # a quoted model is the runner's own
     (re.compile(r"> ="), ">="),
+    (re.compile(r" (?:and|but) (?:(?:less|lower|older|earlier) than|below|before) "), " and < "),
+    (re.compile(r"\b(\d{1,2}) ?x ?(\d{2,3} ?Gi?B)"), r"\1 GPUs with \2"),
+    (re.compile(r"(?<=\d) up to "), " to "),
+    (re.compile(r"^Expected "), "must "),
+    (re.compile(r"(?:[Nn]ot (?:yet|currently)|currently not) supported|[Nn]ot supported yet"), "unimplemented"),
     (re.compile(r"\(\)|(?<=[a-z])'(?:s|re|ll|ve)\b|\((?:s|es)\)"), ""),
     (re.compile(r" (?:is not|not be) (?=\d)"), " != "),
     (re.compile(r"\b((?:sm_?|SM_?)?\d[\d.]{0,5}) ?<(=?) ?([A-Za-z_][A-Za-z_ ]{1,24})(?=<)"), r"\3 >\2 \1 and \3"),
@@ -78,6 +83,8 @@ def _words(piece: str) -> tuple[tuple[Token, str], ...]:
         return (Token("package", named[1], named[1]), named[1]), *_words("only")
     if parts := _parts(piece):
         return tuple(word for part in parts for word in _words(part))
+    if "-" in piece[1:] and piece[0].isalpha() and any(_is_package(part) for part in lower.split("-")):
+        return ((Token("package", piece, lower), key),)
     return ((Token(_shape(piece), piece), key),)
 
 
@@ -115,9 +122,13 @@ def _hyphenated(piece: str) -> list[str]:
         return parts[:-1]  # "read-only" asks for nothing
     if " ".join(parts).lower() in terms or _AFFIXES & {parts[0].lower(), parts[-1].lower()}:
         return parts
-    has_package = bool({"cuda", "nvidia"} & {*parts}) or {"package"} in kinds
+    has_package = bool({"cuda", "nvidia", "tpu", "rocm"} & {*parts}) or {"package"} in kinds
     is_package = has_package and piece.islower() and "number" not in kinds[-1]
     return [] if is_package or any(kind & {"word", "variable"} for kind in kinds) else parts
+
+
+def _is_package(word: str) -> bool:
+    return word in listed("things", "packages")
 
 
 def _shape(piece: str) -> str:
