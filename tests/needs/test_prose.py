@@ -33,6 +33,7 @@ def reading(reason):
     too few SMs for the ring (required: 96, available: 40) => sm_count >= 96
     the reference path is CPU-only => gpu_count == 0
     the reference path is too slow on CPU => gpu_count >= 1
+    the blur is for CPU-only builds => gpu_count == 0
 """)
 def test_counts(reason, requirement):
     assert reading(reason) == requirement
@@ -64,6 +65,7 @@ def test_counts(reason, requirement):
     this card does not support bfloat16 => cc >= 8.0
     FP4 is unsupported on this GPU (sm_86) => cc >= 10.0
     the blur needs TMA => cc >= 9.0
+    the blur is not available before Ada => cc >= 8.9
 """)
 def test_generations(reason, requirement):
     assert reading(reason) == requirement
@@ -76,6 +78,7 @@ def test_generations(reason, requirement):
     the big sort needs 256 GB of host memory => host_memory_gb >= 256
     the big sort needs 1 TB of RAM => host_memory_gb >= 1024
     the big sort needs 200 GB of disk space => unknown
+    the blur allocates 30 GB => gpu_memory_gb >= 30
 """)
 def test_sizes(reason, requirement):
     assert reading(reason) == requirement
@@ -98,6 +101,9 @@ def test_sizes(reason, requirement):
     set ACME_SOAK=1 to run the soak => setting.acme_soak
     the soak needs the --soak option => setting.soak
     ACME_QUICK is set => not setting.acme_quick
+    the blur needs CUDA headers 12.8 or newer => cuda_toolkit >= 12.8
+    the installed cupy version does not support strided blur => unknown
+    skipped for ragged inputs => never
 """)
 def test_software_and_settings(reason, requirement):
     assert reading(reason) == requirement
@@ -131,6 +137,8 @@ def test_software_and_settings(reason, requirement):
     tracing must be run as root => root
     tracing cannot run as root => not root
     the download needs internet access => network
+    the ring needs EFA => feature.efa
+    not enough NVLink => nvlink
 """)
 def test_features_and_setup(reason, requirement):
     assert reading(reason) == requirement
@@ -181,6 +189,7 @@ def test_platforms_and_other_makers(reason, requirement):
     Requires: nothing in particular => unknown
     the scan fails on some GPUs => unknown
     zzz => unknown
+    no IPC scratch workspace => unknown
 """)
 def test_hardware_words_that_ask_for_no_hardware(reason, requirement):
     assert reading(reason) == requirement

@@ -101,7 +101,7 @@ cues:
     hangs, hanging, crash, crashes, crashing, crashed, segfault, segfaults, segfaulting, segmentation fault, bug, bugs, bugged,
     buggy, unstable, unreliable, deadlock, deadlocks, stalls, stuck, no meaning, not (work|working|works|pass|passing|correct|stable|match|
     converge|compile), incorrect, incorrectly, wrong, mismatch, mismatches, issue, issues, problem, problems, regression, slow,
-    too (slow|long|large|big|expensive|much|many|small), timeout, timeouts, times out, timing out, timed out, oom, ooms,
+    too (slow|short|long|large|big|expensive|much|many|small), timeout, timeouts, times out, timing out, timed out, oom, ooms,
     out of memory, error, errors, nan, nans, inaccurate, untested, experimental, leak, leaks, race, xfail, aborts, nondeterministic,
     non deterministic, illegal, conflict, conflicts, unexpected, different (result|results), timesout, misbehaves, causing, degenerate, undefined,
     imprecise, numerical, numerics, tolerance, tolerances, mismatched, differs, differ, differently, sigabrt,
@@ -109,7 +109,7 @@ cues:
     clash, clashes, fragile, weird, hack, hacks, (falls|fall) back, no op, no ops, noop, optimized away, sporadic, intermittent, corrupts
   # Work that is still to do: no runner would help.
   postponed: >-
-    todo, fixme, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, deprecate, updates, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
+    todo, fixme, revert, fix, fixed, fixing, wip, tbd, temporarily, temporary, for now, deprecated, deprecate, updates, obsolete, removed, re enable, reenable, (need|needs) to, incomplete, regressed,
     investigate, investigation, investigating, pending, refactor, refactoring, rewrite, rework, update, updated, updating, pr,
     manually, manual, always skip, work in progress, revisit, blocked, waiting, debugging, placeholder, redundant, duplicate,
     covered (by|in|elsewhere), already (tested|covered), tested (elsewhere|separately|by|in corresponding), similar to, same as, superseded
@@ -118,6 +118,9 @@ cues:
 
 # Of the `unsupported` verbs, these say that the test has no use for a thing, and not that the runner lacks it.
 needless: not (needed|required|used|necessary|relevant|meaningful|tested|intended|apply|applicable), irrelevant, no need
+
+# A package that comes with one of these is the one on this runner, and another might do.
+this_copy: version, versions, installed, build, release
 
 # Everyday words that are no package's name, nor part of one.
 everyday: >-
@@ -166,7 +169,7 @@ grammar:
     permissionerror, nopermission, nvmlerror_nopermission, nvml_error_no_permission, not authorized
   # These say nothing of what is named.
   idle: >-
-    now, similar, compiling, building, linking, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
+    handle, operations, objects, now, similar, compiling, building, linking, all, release, pre release, agent, agents, resources, suitable, us, ran, test, tests, this, these, that, those, testcase, case, cases, suite, run, runs, work, works, support, built, per (gpu|device|node|rank|process), import,
     valid, relevant, applicable, tested, applies, version, versions, v, capable, compatible, based, live, real,
     physical, visible, usable, free, working, functional, proper, native, full, total, local, each, per,
     can, could, may, execution, sample, example, note, warning, least, other,

@@ -9,7 +9,7 @@ things:
       cuda, nvidia, nv, ptx, (nvidia|cuda|nvidia cuda) (gpu|gpus|device|devices|hardware|hw|backend|platform|platforms|
       target|card|machine|runtime|build), cuda (capable|enabled) (gpu|gpus|device|devices), torch.cuda, nvgpu,
       (gpu|device) (backend|build|runtime), gpu processors
-    gpu_count == 0: cpu, cpu (device|devices|backend|platform)
+    gpu_count == 0: cpu, cpu (device|devices|backend|platform), cpu only (builds|machines|runner|runners|hosts|systems)
     accelerator.rocm: rocm, amd, hip, hiprtc, amdgpu, cdna, rdna, radeon, instinct, xgmi, amd instinct, torch.version.hip
     accelerator.xpu: xpu, xpus, intel (gpu|gpus|xpu|arc), pvc, alchemist, battlemage, sycl, level zero
     accelerator.apple: mps, metal, apple (silicon|gpu|gpus|mps|metal)
@@ -115,6 +115,7 @@ things:
     display: >-
       display, x server, x11, opengl, gl, egl, glx, (gl|opengl|egl|graphics) context, gui, wayland, screen, monitor attached
     network: network (access|connection|connectivity), internet (access|connection|connectivity|), network
+    feature.efa: efa
     feature.amx: amx
     feature.avx512: avx512, avx 512, avx512f
     feature.avx512_bf16: avx512 bf16, avx512bf16, avx 512bf16, avx 512 bf16
@@ -201,7 +202,7 @@ measures:
     compute, (cuda|gpu|device|compute|) (arch|architecture|archs|architectures), (compute|cuda compute) version, major, cc major
   cuda: (cuda|) (toolkit|runtime) (and|or|/) driver, (cuda|) driver (and|or|/) (toolkit|runtime)
   cuda_toolkit: >-
-    (cuda|) toolkit, ctk, nvcc, nvrtc, cudart, cuda (nvcc|nvrtc), runtime version, cudatoolkit, cuda runtime version
+    (cuda|) toolkit, ctk, nvcc, nvrtc, cudart, cuda (nvcc|nvrtc), runtime version, cudatoolkit, cuda (header|headers), cuda runtime version
   driver: (nvidia|gpu|display|kernel|cuda|) driver (version|), drivers, driver
   python: python, py, cpython, python version
   gpu_count: >-

@@ -1,12 +1,13 @@
-"""When not to trust a reading that names hardware: words were left over that could change it.
+"""When not to trust a reading, above all one that names hardware: words were left over that could change it.
 
 A wrong guess about hardware can end in a purchase, and `unknown` only in a line of the rules file.
 """
 
 from collections.abc import Iterator
 
+from coverage_plan.needs.lexicon import listed
 from coverage_plan.needs.prose.facts import GPU, NO_GPU, Fact, Item
-from coverage_plan.needs.prose.findings import Finding, Weight
+from coverage_plan.needs.prose.findings import FAULT, VAGUE, Finding, Weight
 from coverage_plan.needs.prose.spans import PLACES, PREPOSITIONS, Span
 from coverage_plan.needs.prose.tokens import Token
 from gpu_probe.language import UNKNOWN, needs_hardware
@@ -19,9 +20,18 @@ _NOUNS = ("word", "software", "setting", "parameter")
 
 def checked(finding: Finding, clause: Span) -> Finding:
     """The finding, or `unknown` at its weight, so that no lesser clause decides instead."""
+    if finding == FAULT and _blames_this_copy(clause):
+        return VAGUE
     if needs_hardware(finding.requirement) and any(doubt(finding, clause) for doubt in _DOUBTS):
         return Finding(finding.weight, UNKNOWN)
     return finding
+
+
+def _blames_this_copy(clause: Span) -> bool:
+    """ "The installed acme does not support it" is not `never`."""
+    is_refused = clause.has("rejects", "unsupported", "lacks", "has_no", "absent")
+    is_software = clause.has("package", "device")
+    return is_refused and is_software and any(item.text.lower() in listed("phrasings", "this_copy") for item in clause)
 
 
 def _has_loose_figure(_: Finding, clause: Span) -> bool:
@@ -66,6 +76,12 @@ def _lacks_something_else(finding: Finding, clause: Span) -> bool:
     return clause.has("without") and not clause.after_last("without").facts() and not clause.facts(*PLACES)
 
 
+def _is_part_of_a_feature(finding: Finding, clause: Span) -> bool:
+    """ "No IPC scratch workspace": it is not the feature that is missing."""
+    described = clause.after_last("feature")[:2] if clause.has("feature") else ()
+    return finding.weight == Weight.STATED and Span(described).tally("word") == 2 and not clause.facts("chip", "os")
+
+
 def _is_a_switch(_: Finding, clause: Span) -> bool:
     """ "TF32 is enabled": what can be switched on or off is no generation of GPU."""
     is_switched = any(item.text.endswith(("enabled", "disabled")) for item in clause)
@@ -86,5 +102,6 @@ _DOUBTS = (
     _is_part_of_the_cpu,
     _is_long_remark,
     _lacks_something_else,
+    _is_part_of_a_feature,
     _is_a_switch,
 )

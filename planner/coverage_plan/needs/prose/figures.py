@@ -55,7 +55,7 @@ def _unless_other_device(before: Item, item: Item, after: Item) -> Item:
     if item.text.lower() == "optional" and after is not _NEEDS and after.kind not in ("stop", "comma", "close"):
         return Token("idle", item.text)  # "the optional package"
     is_subject = before.kind == "not" or (after.kind == "word" and after.text.endswith("s"))  # "root ignores it"
-    describes = not is_subject and after.kind in ("word", "setting", "software", "parameter", "unit")
+    describes = not is_subject and after.kind in ("word", "setting", "software", "parameter", "unit", "memory")
     return Token("word", item.text) if describes and item.text.lower() in listed("things", "also_plain") else item
 
 

@@ -17,7 +17,15 @@ from coverage_plan.needs.prose.findings import (
 )
 from coverage_plan.needs.prose.lists import avoided, wanted
 from coverage_plan.needs.prose.open_names import is_plain_english, open_fact
-from coverage_plan.needs.prose.ruling_out import fails, is_about_device, names_the_chip, places_in, rejects, ruled_out
+from coverage_plan.needs.prose.ruling_out import (
+    beyond_bound,
+    fails,
+    is_about_device,
+    names_the_chip,
+    places_in,
+    rejects,
+    ruled_out,
+)
 from coverage_plan.needs.prose.spans import NAMES, PLACES, PREPOSITIONS, Span
 from coverage_plan.needs.prose.tokens import Token
 
@@ -31,7 +39,7 @@ def lacks(sides: Sides) -> Finding | None:
     """No Y."""
     if not sides.right and sides.verb.text.startswith("fail"):  # "Y failed to load"
         return _missing(sides.subject, sides)
-    start = sides.right.past("on", "with", "idle", "needed")
+    start = sides.right.past("on", "with", "idle", "needed", "present")
     scope = start.until("for", "to", "on", "if", "present", "skips", "defect", "set", "supported")
     rest = Span(start[len(scope) :])
     if scope.tally("word", "parameter") > 3 or (sides.verb.text.lower() == "neither" and scope.has("word")):
@@ -81,6 +89,8 @@ def too_few(sides: Sides) -> Finding | None:
     scope = sides.right.until("for", "to", "on") or sides.subject
     if makers := [fact for fact in scope.facts("device") if fact.wanted not in (GPU, NO_GPU)]:
         return VAGUE if scope.has("memory", "measure") else stated(wanted(makers))
+    if scope.is_just("feature"):
+        return stated(wanted(scope))
     of_gpus = any(fact.wanted == GPU and fact.text.endswith("s") for fact in scope.facts())
     if (of_gpus or any(item.value in ("gpu_count", "ranks") for item in scope)) and not scope.has("memory"):
         return stated(SECOND_GPU)
@@ -98,6 +108,8 @@ def absent(sides: Sides) -> Finding | None:
     if place := ruled_out(
         sides.right.without("gpu"), gpu=sides.right.starts("on") and "installed" not in sides.verb.text
     ):
+        return place
+    if place := beyond_bound(sides.right):
         return place
     if {"this", "version"} <= {item.text.lower() for item in sides.right}:
         return VAGUE
@@ -156,8 +168,7 @@ def _as_words(span: Span) -> Span:
 
 def _may_be_software(scope: Span, sides: Sides) -> bool:
     """ "No SM90 foo kernel", "no FP8 in this build": was it not built, or is there no such GPU?"""
-    is_described = scope.after_last("feature").until("and", "or").tally("word") > 1
-    if scope.facts("feature") and (is_described or re.search("built|compiled", sides.verb.text)):
+    if scope.facts("feature") and re.search("built|compiled", sides.verb.text):
         return True
     if scope.facts("chip") and scope[-1].text == "support" and not is_about_device(sides.left):
         return True

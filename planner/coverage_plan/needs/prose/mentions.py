@@ -58,6 +58,8 @@ def _is_label(clause: Span) -> bool:
         return True
     if lead.has("on"):
         return False
+    if clause.facts(*_THINGS)[0].name.endswith("_gb") and not clause.facts(*_THINGS)[0].operator:
+        return True  # "it allocates 30 GB"
     is_title = not lead and clause[-1].text.lower() in ("test", "tests") and not clause.has(*PREPOSITIONS)
     return is_title or not clause.has("word", "parameter", "memory", "remark", "software")
 

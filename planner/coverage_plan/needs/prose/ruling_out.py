@@ -28,7 +28,7 @@ def rejects(sides: Sides) -> Finding | None:
         return stated(places)
     if is_about_device(subject) and not subject.after_last("here", "host", "gpu", "device").has("word", "software"):
         return stated(wanted(scope, second=sides.second, names=False)) or ruled_out(sides.right) or DEVICE_BLAMED
-    if subject.has("measure", "newer"):
+    if subject.has("measure", "newer") or (subject and subject[0].text.lower() == "device"):
         return VAGUE
     place = ruled_out(sides.right, gpu=False) or stated(avoided(places_in(scope))) or ruled_out(sides.left)
     return place or (DEVICE_BLAMED if sides.right.has("here") else FAULT)
@@ -40,8 +40,8 @@ def unsupported(sides: Sides) -> Finding | None:
         return stated(wanted(chips))  # "this architecture is invalid for SM80 tests"
     if place := ruled_out(sides.whole):
         return place
-    if sides.right.starts("chip", "version") and sides.right.facts()[0].operator:  # "unsupported before Ada"
-        return stated(avoided(places_in(sides.right)))
+    if place := beyond_bound(sides.right):
+        return place
     if sides.verb.text in listed("phrasings", "needless") and sides.subject.facts("feature", "format"):
         return FAULT
     if sides.subject.ends("here", "host", "gpu") and sides.right.has("feature"):  # "this GPU cannot lock clocks"
@@ -98,8 +98,9 @@ def skips(sides: Sides) -> Finding | None:
     condition = sides.right.after_last("if").without("figure", "software")
     if sides.right.has("if") and condition.is_just("word", "package") and (name := open_fact(condition)):
         return Finding(Weight.NAMED, name.avoided)
-    is_about_case = sides.whole.has("parameter", "format", "comparison", "number") and not sides.whole.facts(*PLACES)
-    return FAULT if is_about_case else None
+    is_about_case = sides.whole.has("parameter", "format", "comparison", "number")
+    is_for_case = any(item.text == "for" for item in sides.right) and sides.right.after_last("for").starts("word")
+    return FAULT if (is_about_case or is_for_case) and not sides.whole.facts(*PLACES) else None
 
 
 def present(sides: Sides) -> Finding | None:
@@ -141,6 +142,11 @@ def ruled_out(items: Span, gpu: bool = True) -> Finding | None:
             if places.until("for", "on").facts():
                 return stated(avoided([*Span(items[:place]).facts("version"), *places]))
     return None
+
+
+def beyond_bound(items: Span) -> Finding | None:
+    """ "Before Ada" is a place without an "on"."""
+    return stated(avoided(places_in(items))) if items.starts("chip", "version") and items.facts()[0].operator else None
 
 
 def _switch_in(condition: Span) -> Fact | None:
