@@ -60,6 +60,8 @@ def read(folder, condition, reason="no"):
         ("torch.cuda.device_count() < 48", "gpu_count >= 48"),
         ("not torch.cuda.is_available() or torch.cuda.device_count() < 3", "gpu_count >= 3"),
         ("cupy.cuda.runtime.getDeviceCount() < 2", "gpu_count >= 2"),
+        ("torch.utils.get_device_count() < 2", "gpu_count >= 2"),
+        ("torch.utils.compare_versions('torch', '<', '2.5')", "software.torch >= 2.5"),
         ("torch.cuda.get_device_capability() < (8, 9)", "compute_capability >= 8.9"),
         ("torch.cuda.get_device_capability() >= (10, 0)", "compute_capability < 10.0"),
         ("(major, minor) < (8, 6)", "compute_capability >= 8.6"),
@@ -182,3 +184,16 @@ def test_a_condition_from_many_branches_is_given_in_short(tmp_path):
         "accelerator.xpu",
         "gpu_count >= 1",
     ]
+
+
+def test_another_makers_count_is_no_count_of_gpus(tmp_path):
+    assert "gpu_count" not in str(read(tmp_path, "torch.xpu.device_count() < 2"))
+
+
+def test_a_part_of_a_package_is_no_second_package(tmp_path):
+    assert read(tmp_path, "not can_load('h5py')", "needs h5py.filters") == ["software.h5py"]
+
+
+def test_a_switch_that_is_on_by_default_is_not_asked_for(tmp_path):
+    found = read(tmp_path, "os.getenv('RUN_SMALL', '1') != '1' or torch.cuda.device_count() < 2")
+    assert found == ["gpu_count >= 2"]

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from coverage_plan.needs.model import Guard
@@ -50,6 +50,17 @@ class Cases:
     def count(self) -> int:
         """How many cases it has, taking a list that is not known as one."""
         return math.prod(max(len(axis.rows), 1) if axis.whole else 1 for axis in self._axes)
+
+    def are_all(self, texts: Collection[str]) -> bool | None:
+        """Whether the cases with these texts between their brackets are all that it has. None if that is not known."""
+        if not self._axes or not all(axis.whole and all(row.there is True for row in axis.rows) for axis in self._axes):
+            return None
+        if len(texts) < self.count():
+            return False
+        matches = [match_rows(self._axes, text, True) for text in texts]
+        cases = {tuple(rows[0] for rows in match if rows and len(rows) == 1) for match in matches}
+        is_exact = len(texts) == len(cases) == self.count() and all(len(case) == len(self._axes) for case in cases)
+        return is_exact or None
 
     def guards(self, text: str | None, whole: bool) -> Guards:
         """For the case whose id has this text between its brackets."""

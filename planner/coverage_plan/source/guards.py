@@ -38,6 +38,7 @@ from gpu_probe.language import (
     evaluate,
     names_in,
     needs_hardware,
+    open_name,
 )
 
 _SET_BY_CI = (
@@ -163,7 +164,7 @@ def _partly_read(guard: Guard, passes: Condition, stop: Stop) -> Guard:
     by_reason = _by_reason(guard, certain=not (stop.saw_parameters or stop.is_nested))
     if isinstance(enough, bool):
         return by_reason
-    ways = [requirement_of(enough), by_reason.requirement]
+    ways = [requirement_of(shortest(enough)), by_reason.requirement]
     return replace(by_reason, requirement=any_of(way for way in ways if way != UNKNOWN), certain=False)
 
 
@@ -181,4 +182,10 @@ def _left_to_reason(passes: Condition, guard: Guard) -> list[Requirement]:
     requirement = read_reason(guard.reason).requirement
     parts = requirement.parts if isinstance(requirement, And) else (requirement,)
     named = [part for part in parts if isinstance(part, Comparison | Flag) and not needs_hardware(part)]
+    # "torchdata.nodes" is a part of a package, and cannot be installed apart from it.
+    dotted = tuple(open_name("software", name) for name in re.findall(r"\w+(?:\.\w+)+", guard.reason))
+    packages = [name for leaf in leaves(passes) if isinstance(leaf, Fact) for name in names_in(leaf.requirement)]
+    named = [
+        part for part in named if not (part.name in dotted and any(part.name.startswith(f"{p}_") for p in packages))
+    ]
     return [part for part in named if isinstance(part, Comparison) or _is_borne_out(part, guard.text)]

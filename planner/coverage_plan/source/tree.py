@@ -1,6 +1,6 @@
 """A folder of Python source, asked about by test id."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -62,6 +62,17 @@ class SourceTree:
             with self._interpreter.new_run():
                 return sum(cases.count() if (cases := self._cases_of(test)) else 1 for test in self._tests_in(target))
         return None
+
+    def are_all_cases(self, test_ids: Collection[str]) -> bool | None:
+        """Whether these ids name every parameter set of their tests. None if the source does not tell."""
+        texts: dict[Target | None, set[str]] = {}
+        for head, parameters, _ in map(split_parameters, test_ids):
+            texts.setdefault(self._target(head), set()).add(parameters or "")
+        answers = {
+            cases.are_all(found) if (cases := target and self._cases_of(target)) else None
+            for target, found in texts.items()
+        }
+        return False not in answers and (None if None in answers else True)
 
     def _target(self, head: str) -> Target | None:
         if head not in self._targets:

@@ -66,8 +66,12 @@ def switch(name: Value, default: Value) -> Value:
     is_off = default is None or (
         isinstance(default, str | int) and str(default).lower() in ("", "0", "false", "no", "off")
     )
-    if not isinstance(name, str) or HOLE in name or not name.strip("-") or not is_off:
+    if not isinstance(name, str) or HOLE in name or not name.strip("-"):
         return Symbol()
+    if not is_off:
+        is_on = isinstance(default, str | int) and str(default).lower() in ("1", "true", "yes", "on")
+        # A count such as `WORLD_SIZE`, whose default of 1 stands in the way, is still read by its reason.
+        return choose(Unread(("unset", name), usual=True), default, Symbol()) if is_on else Symbol()
     if name in _vocabulary()["variables"]:
         return choose(Fact(Flag(_vocabulary()["variables"][name])), Symbol(exists=True), default)
     setting = open_name("setting", name.strip("-"))
@@ -127,8 +131,10 @@ def _installed(wanted: Value) -> Condition:
 
 def _version_compared(call: Call) -> Value:
     package, test, version = call.argument(0, "package"), call.argument(1, "op"), call.argument(2, "version")
-    sign = SIGNS.get(test.path.rpartition(".")[2]) if isinstance(test, Symbol) else None
-    return compare(sign, _version(package), version) if sign else Symbol()
+    sign = SIGNS.get(test.path.rpartition(".")[2]) if isinstance(test, Symbol) else test
+    if not isinstance(sign, str) or sign not in SIGNS.values():
+        return Symbol()
+    return compare(sign, lift(lambda each: each if isinstance(each, Measure) else _version(each), package), version)
 
 
 def _device_type() -> Value:

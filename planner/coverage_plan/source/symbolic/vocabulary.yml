@@ -28,7 +28,7 @@ trusted:
   - match: '(_*(is_)?(package|module)_(available|installed|exists)|_*has_(package|module)|RequirementCache|ModuleAvailableCache)\(\)'
     gives: installed
   - {match: 'metadata\.version\(\)|get_distribution\(\)', gives: version_of_argument}
-  - {match: 'compare_version\(\)', gives: version_compared}
+  - {match: 'compare_versions?\(\)', gives: version_compared}
   - {match: '^(\w+)\.__version__', gives: version_of_group}
 
   # How many GPUs
@@ -69,7 +69,7 @@ trusted:
   - {match: 'torch\.version\.hip', gives: rocm_version}
   - {match: 'runtime\.is_hip|current_platform\.is_rocm\(\)', means: accelerator.rocm}
   - {match: 'mps\.is_(available|built)\(\)|MPSAccelerator\.is_available\(\)', means: accelerator.apple}
-  - {match: 'XLAAccelerator\.is_available\(\)', means: accelerator.tpu}
+  - {match: 'XLAAccelerator\.is_available\(\)|is_torch_xla_available\(\)', means: accelerator.tpu}
   - {match: '(xpu|hpu|npu|mlu|musa|mtia)\.is_available\(\)', means: 'accelerator.{1}'}
   - {match: 'is_(?:torch_)?(xpu|hpu|npu|mlu|musa|sdaa|neuron)_available\(\)', means: 'accelerator.{1}'}
   - {match: 'current_platform\.is_(xpu|tpu|hpu|neuron)\(\)', means: 'accelerator.{1}'}
@@ -83,7 +83,10 @@ trusted:
 guessed:
   - {match: '_*(has_|have_|test_)(cuda|gpu)(\(\))?|_*is_(torch_)?(cuda|gpu)_available(\(\))?|_*(cuda|gpu)_(is_)?available(\(\))?', means: gpu_count >= 1}
   - {match: 'TEST_MULTIGPU', means: gpu_count >= 2}
-  - {match: '_*(get_)?(num_(cuda_devices|gpus)|gpu_count|n_gpus)\(\)', gives: gpu_count}
+  - {match: '_*(get_)?(num_(cuda_devices|gpus)|(gpu|cuda)_(device_)?count|n_gpus|visible_gpu_count)\(\)', gives: gpu_count}
+  # Not another maker's count, as in `torch.xpu.device_count()`
+  - {match: '(?<![chntx]pu\.)(?<!mlu\.|mps\.|xla\.)(?<!musa\.|mtia\.|sdaa\.)_*(get_)?device_count\(\)', gives: gpu_count}
+  - {match: '_*(get_)?(device_|gpu_|cuda_)capability\(\)|_*get_capability\(\)', gives: capability}
   - {match: '_*(is_|test_with_)(rocm|hip)(_available|_pytorch)?(\(\))?', means: accelerator.rocm}
   - {match: '_*is_(torch_)?mps_available\(\)|TEST_MPS', means: accelerator.apple}
   - {match: '_*(?:is_(?:torch_)?|test_)(xpu|hpu|npu|mlu|musa|sdaa|tpu)(?:_available\(\))?', means: 'accelerator.{1}'}
