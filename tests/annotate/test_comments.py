@@ -46,6 +46,20 @@ def test_a_list_of_skips_cannot_tell_some_parameters_from_all(project):
     assert project.annotated()[0] == "# coverage-plan: some or all parameters never run in CI; needs nvlink"
 
 
+@pytest.mark.parametrize(("skipped", "comment"), [([1, 2], NEVER_RUNS), ([2], SOME)])
+def test_the_source_tells_them_apart_for_it(project, skipped, comment):
+    project.write("import pytest\n@pytest.mark.parametrize('n', [1, 2])\ndef test_a(n): pass\n")
+    skips = [{"test": f"test_it.py::test_a[{n}]", "requires": "nvlink"} for n in skipped]
+    (project.results / "skips.json").write_text(json.dumps(skips))
+    assert project.annotated()[1] == comment
+
+
+def test_a_test_that_leaves_a_list_of_skips_loses_its_comment(project):
+    project.write(f"{NEVER_RUNS}\n{TEST}\ndef test_b(): pass\n")
+    (project.results / "skips.json").write_text(json.dumps([{"test": "test_it.py::test_b", "requires": "nvlink"}]))
+    assert project.annotated() == [TEST, NEVER_RUNS, "def test_b(): pass"]
+
+
 def test_a_method_that_several_classes_inherit(project):
     project.write(f"class Base:\n    {TEST}\n", "base.py")
     project.write("from base import Base\nclass TestOne(Base): pass\nclass TestTwo(Base): pass\n")

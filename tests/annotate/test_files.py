@@ -53,6 +53,13 @@ def test_the_diff_changes_nothing_and_git_applies_it(project, kind):
     assert (project.source / "a b/test_it.py").read_bytes() == template.replace(b"%", line % COMMENT)
 
 
+def test_the_diff_leaves_out_nearby_lines_that_are_not_utf8(project):
+    project.write(b"# coding: latin-1\nx = '\xe9'\n\ndef test_a(): pass\n")
+    project.job({"test_a": "nvlink"})
+    project.run()
+    assert f"+{COMMENT.decode()}" in project.out.decode()
+
+
 def test_check_lists_what_is_wrong_and_writes_nothing(project):
     original = b"def test_a(): pass\n" + COMMENT + b"\ndef test_b(): pass\n"
     project.write(original)

@@ -30,7 +30,7 @@ def plan_annotations(results: Results, source: str | Path, rules: Rules | None =
         raise InputError(f"holds none of the tests in the results, such as {evidence.not_found[0]}", source)
     files, warnings = _open_files(Path(source).resolve(), evidence)
     evidence.look_for_runs({name for file in files for name in _names_to_look_for(file, evidence)})
-    judge = _Judge(results, evidence, needs_of(results, rules=rules, source=tree))
+    judge = _Judge(results, tree, evidence, needs_of(results, rules=rules, source=tree))
     edits = []
     for file in files:
         try:
@@ -70,8 +70,8 @@ def _gaps(results: Results, evidence: Evidence, held_back: int) -> Iterator[str]
 
 
 class _Judge:
-    def __init__(self, results: Results, evidence: Evidence, needs: Mapping[str, Need]) -> None:
-        self._index, self._evidence, self._needs = results.index, evidence, needs
+    def __init__(self, results: Results, tree: SourceTree, evidence: Evidence, needs: Mapping[str, Need]) -> None:
+        self._index, self._tree, self._evidence, self._needs = results.index, tree, evidence, needs
         self._runs_are_listed = any(job.lists_runs for job in results.jobs)
         self.held_back = 0
 
@@ -84,10 +84,13 @@ class _Judge:
         # The others are doubles, or were left behind by a test that moved.
         changes = [Change("remove", each.line, each.text) for each in file.comments if each not in current.values()]
         added = {}
+        lists_every_skip = self._evidence.lists_every_skip_in(file.path)
         for owner, definition in file.definitions.items():
             old = current.get(owner)
             findings = self._evidence.findings.get((file.path, owner), Findings())
             wanted = self._wanted(findings, owner, old.text if old else None)
+            if lists_every_skip and not findings.never_run:
+                wanted = None
             if wanted is None:
                 changes += [Change("remove", old.line, old.text)] if old else []
             elif old is None or old.text != file.spelling(wanted):
@@ -121,7 +124,8 @@ class _Judge:
             is_inherited = classes.isdisjoint(map(_class_of, findings.ran)) and "" not in classes
             return wording.for_classes(classes) if is_inherited else wording.SOME_VARIANTS
         if not self._runs_are_listed and any("[" in test for test in tests):
-            return wording.SOME_OR_ALL_PARAMETERS
+            by_source = {True: wording.WHOLE_TEST, False: wording.SOME_PARAMETERS, None: wording.SOME_OR_ALL_PARAMETERS}
+            return by_source[self._tree.are_all_cases(tests)]
         return wording.WHOLE_TEST
 
 

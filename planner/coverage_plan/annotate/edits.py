@@ -12,6 +12,8 @@ from typing import Literal
 
 from gpu_probe.inputs import InputError
 
+_NO_LINE_END = b"\n\\ No newline at end of file\n"
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -31,8 +33,13 @@ class Edit:
         """A unified diff in the file's own bytes, so that `git apply` takes it."""
         old, new = (io.BytesIO(data).readlines() for data in (self.old, self.new))
         before, after = (os.fsencode(f"{side}/{name}") + b"\t" * (" " in name) for side in "ab")
-        lines = difflib.diff_bytes(difflib.unified_diff, old, new, before, after)
-        return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+        def with_context(count: int) -> bytes:
+            lines = difflib.diff_bytes(difflib.unified_diff, old, new, before, after, n=count)
+            return b"".join(line if line.endswith(b"\n") else line + _NO_LINE_END for line in lines)
+
+        # Whatever reads the output expects UTF-8, so leave out nearby lines in another encoding where that is possible.
+        return next(filter(_is_utf8, map(with_context, (3, 2, 1))), None) or with_context(3)
 
     def write(self) -> None:
         """The file is either as it was or wholly new, and keeps its mode."""
@@ -58,3 +65,7 @@ class Edit:
             os.replace(draft, self.path)
         finally:
             Path(draft).unlink(missing_ok=True)
+
+
+def _is_utf8(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from coverage_plan.annotate.pyfile import MODULE
@@ -71,6 +72,22 @@ class Evidence:
         """A sound job saw it not run, and no other job can have missed it: each got as far as to skip it."""
         skipped_in = {skip.job for skip in test.skips}
         return self._unsound <= skipped_in and bool(skipped_in.union(test.errored_in) - self._unsound)
+
+    def lists_every_skip_in(self, path: Path) -> bool:
+        """Whether the results are whole lists of skips, which can say that a test runs only by leaving it out."""
+        if self._unsound or any(job.lists_runs for job in self._results.jobs):
+            return False
+        return path not in self._skipped_whole and path.stem not in self._names_not_found
+
+    @cached_property
+    def _skipped_whole(self) -> set[Path]:
+        """The files with a module or class whose tests are not listed."""
+        places = self.findings.items()
+        return {path for (path, _), found in places if any(test.scope == "module" for test in found.never_run)}
+
+    @cached_property
+    def _names_not_found(self) -> set[str]:
+        return {name for test in self.not_found for name in _NAME.findall(without_parameters(test))}
 
     def _all_that_ran(self) -> Sequence[str]:
         return self._results.index.ran_only_in([job.name for job in self._results.jobs])
