@@ -80,3 +80,41 @@ def test_hidden_twins_are_estimated_apart(review):
     review.job("job", {f"test_op{n}[cpu]": None for n in range(7)})
     row = review.plan().ranked("h100")
     assert (row["unlocks"], row["hidden_estimate"]) == ([], 7)
+
+
+def plan_from_source(review, source, outcomes):
+    review.write("src/test_kernels.py", f"import pytest, torch\n{source}")
+    review.job("job", {"test_kernels::ran": None} | {f"test_kernels::{k}": v for k, v in outcomes.items()})
+    return review.plan("--source", review.folder / "src")
+
+
+def test_a_guard_that_the_runner_passed_does_not_explain_an_unread_one(review):
+    source = """
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+def test_it():
+    if vendor.is_odd():
+        pytest.skip("flaky")
+"""
+    review.fleet(runner("job", H100))
+    test = plan_from_source(review, source, {"test_it": "flaky"}).test("test_it")
+    assert (test["requires"], test["verdict"]) == ("unknown", "unknown")
+
+
+def test_a_hardware_guard_that_may_not_apply_to_a_parameter_buys_nothing(review):
+    source = """
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
+@pytest.mark.parametrize("mode", vendor.modes())
+def test_it(mode):
+    if mode.is_wide and torch.cuda.get_device_capability() < (9, 0):
+        pytest.skip("too old")
+"""
+    review.catalog(offer("h100", 100, H100))
+    plan = plan_from_source(review, source, {"test_it[mode0]": "no CUDA device"})
+    assert (plan.verdicts, plan.bought) == ({"test_it[mode0]": "maybe"}, [])
+
+
+def test_alternatives_that_another_guard_settles_are_dropped(review):
+    skips = {"a": "gpu_count >= 2", "b": "gpu_count >= 1 or accelerator.rocm"}
+    for job, requirement in skips.items():
+        review.needs(job, {"test_it": requirement})
+    assert review.plan().test("test_it")["requires"] == "gpu_count >= 2"
