@@ -159,3 +159,46 @@ def test_junit_ids_from_a_folder_above_the_source(project):
         "</testsuite>"
     )
     assert project.annotated()[:3] == [TEST, "class TestIt:", "    " + NEVER_RUNS]
+
+
+BY_LINE = """
+import pytest
+
+@pytest.mark.skipif(True, reason="needs NVLink")
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_link(size): ...
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_large(size):
+    if size > 2:
+        pytest.skip("needs 2 GPUs")
+
+def test_plain(): ...
+"""
+
+
+def write_log(project, *summary):
+    lines = ["=== test session starts ===", "test_it.py sss..s. [100%]", *summary, "=== 3 passed, 4 skipped in 1s ==="]
+    (project.results / "job.log").write_text("\n".join(lines) + "\n")
+
+
+def annotated_by_line(project):
+    project.write(BY_LINE)
+    places = ["SKIPPED [3] test_it.py:3: needs NVLink", "SKIPPED [1] test_it.py:10: needs 2 GPUs"]
+    write_log(project, "=== short test summary info ===", *places)
+    return project.annotated()
+
+
+def test_lines_are_not_trusted_once_comments_may_have_moved_them(project):
+    lines = annotated_by_line(project)
+    comments = [line.partition(";")[0] for line in lines if line.startswith("#")]
+    assert comments == ["# coverage-plan: never runs in CI", "# coverage-plan: some parameters never run in CI"]
+    assert project.annotated() == lines
+    assert "add -v" in project.err
+
+
+def test_a_log_that_only_counts_its_skips_removes_nothing(project):
+    lines = annotated_by_line(project)
+    write_log(project)
+    assert project.annotated() == lines
+    assert "job job is incomplete" in project.err

@@ -6,7 +6,7 @@ import json
 import pytest
 
 from gpu_probe.inputs import InputError
-from tests.results.helpers import counts, read_file, reasons, zipped
+from tests.results.helpers import counts, read_file, read_folder, reasons, zipped
 from tests.results.samples import CTEST_LOG, GTEST_LOG, JULIA_LOG, PYTEST_LOG
 
 HEADER = "===== test session starts ====="
@@ -191,3 +191,13 @@ def test_small_bombs_in_one_archive_do_not_add_up(tmp_path):
 def test_a_summary_cannot_ask_for_endless_entries(tmp_path):
     with pytest.raises(InputError, match="more than the limit"):
         read_lines(tmp_path, *(f"SKIPPED [100000] t.py:{line}: x" for line in range(11)))
+
+
+def test_of_two_summaries_by_line_the_shorter_lists_what_never_runs(tmp_path):
+    def log(dots, *places):
+        totals = f"=== {dots.count('.')} passed, {dots.count('s')} skipped in 1s ==="
+        return "\n".join([HEADER, f"t.py {dots} [100%]", SUMMARY, *places, totals, ""])
+
+    cpu = log(".sss", "SKIPPED [2] t.py:3: no CUDA", "SKIPPED [1] t.py:8: no CUDA")
+    gpu = log("...s", "SKIPPED [1] t.py:11: needs 2 GPUs")
+    assert reasons(read_folder(tmp_path, {"cpu.log": cpu, "gpu.log": gpu})) == {"t.py:11": "needs 2 GPUs"}

@@ -12,7 +12,7 @@ from coverage_plan.annotate.pyfile import MODULE, Comment, PythonFile, Unusable,
 from coverage_plan.needs import Rules
 from coverage_plan.planning.need import Need, needs_of
 from coverage_plan.results.model import Results
-from coverage_plan.source import SourceTree
+from coverage_plan.source import SourceTree, is_by_line
 from gpu_probe.inputs import InputError
 
 
@@ -63,9 +63,11 @@ def _names_to_look_for(file: PythonFile, evidence: Evidence) -> Iterator[str]:
 def _gaps(results: Results, evidence: Evidence, held_back: int) -> Iterator[str]:
     if evidence.not_found:
         yield f"never-run tests not found in --source: {len(evidence.not_found)}, such as {evidence.not_found[0]}"
+    for job in filter(is_unsound, results.jobs):
+        if held_back or job.only_counted:
+            sign = "it does not name all its skips" if job.only_counted else "it was cut short"
+            yield f"job {job.name} is incomplete: {'; '.join(job.problems) or sign}"
     if held_back:
-        for job in filter(is_unsound, results.jobs):
-            yield f"job {job.name} is incomplete: {'; '.join(job.problems) or 'it was cut short'}"
         yield f"comments held back, since an incomplete job might have run their tests: {held_back}"
 
 
@@ -77,6 +79,8 @@ class _Judge:
 
     def edits(self, file: PythonFile) -> list[Edit]:
         """One edit, or none if the file is up to date."""
+        if file.comments and file.path in self._evidence.known_by_line:
+            raise Unusable("the results give its skips by line, and its comments may have moved those (add -v)")
         current: dict[int, Comment] = {}
         for comment in file.comments:
             if comment.owner in file.definitions:
@@ -123,6 +127,8 @@ class _Judge:
             classes = set(map(_class_of, tests))
             is_inherited = classes.isdisjoint(map(_class_of, findings.ran)) and "" not in classes
             return wording.for_classes(classes) if is_inherited else wording.SOME_VARIANTS
+        if all(map(is_by_line, tests)) and len(tests) < (self._tree.size(tests[0]) or 0):
+            return wording.SOME_PARAMETERS
         if not self._runs_are_listed and any("[" in test for test in tests):
             by_source = {True: wording.WHOLE_TEST, False: wording.SOME_PARAMETERS, None: wording.SOME_OR_ALL_PARAMETERS}
             return by_source[self._tree.are_all_cases(tests)]

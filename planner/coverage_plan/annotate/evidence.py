@@ -8,7 +8,7 @@ from pathlib import Path
 
 from coverage_plan.annotate.pyfile import MODULE
 from coverage_plan.results.model import Job, NeverRun, Results
-from coverage_plan.source import SourceTree
+from coverage_plan.source import SourceTree, is_by_line
 
 Place = tuple[Path, int]  # a resolved path, and the line of a `def` or `class`, or MODULE
 
@@ -29,7 +29,7 @@ def without_parameters(test: str) -> str:
 
 def is_unsound(job: Job) -> bool:
     """Whether it may have missed tests that it would run on a good day. One that only skips is sound."""
-    return not job.complete or bool(job.problems and (job.errored or not job.skipped))
+    return not job.complete or job.only_counted > 0 or bool(job.problems and (job.errored or not job.skipped))
 
 
 class Evidence:
@@ -40,8 +40,11 @@ class Evidence:
         self._real_paths: dict[Path, Path] = {}
         self.findings: dict[Place, Findings] = {}
         self.not_found: list[str] = []
+        self.known_by_line: set[Path] = set()  # files with a skip that is given by its line alone
         for test in results.never_run:
             place = self._place(without_parameters(test.test))
+            if place and is_by_line(test.test):
+                self.known_by_line.add(place[0])
             if place is None or (place[1] == MODULE and test.scope != "module"):
                 self.not_found.append(test.test)
             else:
@@ -75,9 +78,14 @@ class Evidence:
 
     def lists_every_skip_in(self, path: Path) -> bool:
         """Whether the results are whole lists of skips, which can say that a test runs only by leaving it out."""
-        if self._unsound or any(job.lists_runs for job in self._results.jobs):
+        if self._unsound or any(job.lists_runs for job in self._results.jobs) or self._has_skips_in_helpers:
             return False
         return path not in self._skipped_whole and path.stem not in self._names_not_found
+
+    @cached_property
+    def _has_skips_in_helpers(self) -> bool:
+        """Such a line may have stopped any test."""
+        return any(map(is_by_line, self.not_found))
 
     @cached_property
     def _skipped_whole(self) -> set[Path]:

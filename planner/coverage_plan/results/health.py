@@ -32,6 +32,7 @@ def describe(recording: Recording, path: str) -> Job:
         duration_s=recording.duration_s,
         caps=recording.caps,
         reason_counts=dict(reasons),
+        only_counted=max(recording.unnamed_skipped - sum(place.tests for place in recording.places), 0),
     )
 
 

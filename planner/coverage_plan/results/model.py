@@ -25,6 +25,7 @@ class Job:
     caps_path: str = ""
     reason_counts: Mapping[str, int] = field(default_factory=dict)  # of all its skips, also those that ran elsewhere
     aliases: tuple[str, ...] = ()  # other names that a fleet may know it by, such as `l4` for `l4.xml` beside `l4.log`
+    only_counted: int = 0  # skips that it gives neither by id nor by place
 
 
 @dataclass(frozen=True, slots=True)

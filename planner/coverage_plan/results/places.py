@@ -1,6 +1,6 @@
 """Skips that logs give by file and line only, merged as far as that can be done without ids."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
 from coverage_plan.results.index import Index
@@ -16,17 +16,29 @@ def never_run_places(
     """An entry for each such test that no job seems to have run, and that no job lists by its id."""
     spots: dict[_Spot, dict[str, list[Place]]] = defaultdict(lambda: defaultdict(list))
     lines: dict[str, dict[str, set[str]]] = {name: defaultdict(set) for name in jobs}
+    counts: Counter[tuple[str, str]] = Counter()  # by job and file
     listed = {text for name, texts in named_reasons.items() if not jobs[name].places for text in texts if text}
     for name, job in jobs.items():
         for place in job.places:
             lines[name][place.file].add(place.line)
+            counts[name, place.file] += place.tests
             if not _listed_by_id(place, job, listed, index):
                 spots[place.file, place.line][name] += [place] * place.tests
+
+    def rank(name: str, file: str) -> tuple[int, int, str]:
+        return counts[name, file], -(jobs[name].unnamed_ran or 0), name
+
     for (file, line), by_job in spots.items():
         skipper = min(by_job)
-        # Another job's skips elsewhere in that file may be the same tests, stopped by another guard.
         alone = by_job[skipper][0].scope == "module"
-        others = (name for name in jobs if name not in by_job and (alone or lines[name][file] <= lines[skipper][file]))
+        # Another job's skips elsewhere in that file may be the same tests, stopped by another guard. A test that
+        # never runs is skipped in every job, so the job that skips the fewest there lists them all.
+        fewest = min(rank(name, file) for name in by_job)
+        others = (
+            name
+            for name in jobs
+            if name not in by_job and (alone or lines[name][file] <= lines[skipper][file] or rank(name, file) < fewest)
+        )
         if not any(_went_past(jobs[name], jobs[skipper], file) for name in others):
             yield from _entries(f"{file}:{line}" if line else file, by_job)
 

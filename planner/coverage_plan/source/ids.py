@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from coverage_plan.source.files import Parts
 
 _UNITTEST = re.compile(r"(\w+) \(([\w.]+)\)")
-_PATH = re.compile(r"(.*?)\.py(?:::(.*)|:(\d{1,9}))?", re.DOTALL)
+_PATH = re.compile(r"(.*?)\.py(?:::(.*)|:(\d{1,9})(?: \(\d+ of \d+\))?)?", re.DOTALL)
 
 
 def split_parameters(test_id: str) -> tuple[str, str | None, bool]:
@@ -16,6 +16,12 @@ def split_parameters(test_id: str) -> tuple[str, str | None, bool]:
         return head, None, True
     whole = re.fullmatch(r"(.*)\](?:@[\w.-]+)?", tail, re.DOTALL)  # xdist adds `@group`
     return (head, whole[1], True) if whole else (head, tail.removesuffix("..."), False)
+
+
+def is_by_line(test_id: str) -> bool:
+    """Whether it names a place, as pytest's folded summary does, and not a test."""
+    match = _PATH.fullmatch(test_id)
+    return bool(match and match[3])
 
 
 def readings(head: str) -> Iterator[tuple[Parts, tuple[str, ...]]]:
