@@ -51,7 +51,13 @@ def test_owning_counts_host_power_and_upkeep(offers_of):
     assert cost.working == "(2,600 card + 1,000 host) / 36 months + 17.60 power + 30.00 upkeep"
     assert (cost.monthly, cost.trial) == (147.6, None)
     assert cost.break_even == "owning wins above 77 hours a month, against cloud/one"
-    assert offers_of(SHOP)["shop/system"].cost.monthly == 130
+    assert offers_of(SHOP)["shop/system"].cost.monthly == 144.6
+
+
+def test_a_purchase_that_does_not_say_what_it_buys_is_flagged(catalog_of):
+    catalog = catalog_of("offers: [{name: acme/l4, gpu: l4, purchase_price: 2400}]")
+    assert "taken as a whole machine" in catalog.offers[0].cost.working
+    assert ["acme/l4" in warning and "host: card" in warning for warning in catalog.warnings] == [True]
 
 
 @pytest.mark.parametrize(("hours", "owning_wins"), [(76, False), (77, True)])

@@ -1,6 +1,6 @@
 """The catalog as the planner sees it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from fnmatch import fnmatchcase
@@ -49,7 +49,7 @@ def load_catalog(
         usage=_usage(tables.terms),
         currency=tables.terms.currency,
         assumptions=tuple(_assumptions(tables.terms, [offer.entry for offer in priced])),
-        warnings=tuple(_warnings(tables.terms, offers)),
+        warnings=(*_warnings(tables.terms, offers), *_unstated_hosts(tables.offers.values())),
     )
 
 
@@ -86,10 +86,9 @@ def _assumptions(terms: Terms, entries: Sequence[OfferEntry]) -> Iterator[str]:
             f"of its price a year and power at {figure(terms.converted(terms.kwh_price))} {terms.currency} a kWh."
         )
     if any(entry.host == "card" for entry in bought):
-        yield (
-            f"A bare card also needs a host: {figure(terms.converted(terms.host_price))} {terms.currency}, "
-            f"drawing {terms.host_power_w:g} W all month."
-        )
+        yield f"A bare card also needs a host: {figure(terms.converted(terms.host_price))} {terms.currency}."
+    if bought:
+        yield f"A bought machine other than a Jetson draws {terms.host_power_w:g} W all month, besides its GPUs."
     if discounts := [f"{percent:g}% off {'all' if key == '*' else key}" for key, percent in terms.discounts.items()]:
         yield f"Discounts, on every price but a quote: {', '.join(sorted(discounts))}."
     for code, rate in sorted(terms.rates.items()):
@@ -114,3 +113,11 @@ def _warnings(terms: Terms, offers: Sequence[Offer]) -> Iterator[str]:
     for key in sorted(terms.discounts.keys() - {"*"}):
         if not any(key in (o.name.lower(), o.provider.lower()) or fnmatchcase(o.name.lower(), key) for o in offers):
             yield f"The discount for {key!r} matches no provider or offer."
+
+
+def _unstated_hosts(entries: Iterable[OfferEntry]) -> list[str]:
+    return sorted(
+        f"The price of {entry.name} is taken to buy a whole machine: say 'host: card' or 'host: system'."
+        for entry in entries
+        if entry.purchase_price is not None and entry.host is None
+    )

@@ -96,13 +96,16 @@ class _Owning:
         host_price = terms.converted(terms.host_price) if is_card else 0
         outlay = offer.paid(price) + host_price
         upkeep = outlay * terms.upkeep_percent / 100 / 12
-        idle = (terms.host_power_w if is_card else 0) / 1000 * HOURS_IN_A_MONTH * kwh_price
+        is_module = offer.capabilities.get("tegra")  # a Jetson's own draw is the whole computer's
+        idle = (0 if is_module else terms.host_power_w) / 1000 * HOURS_IN_A_MONTH * kwh_price
         self._fixed = outlay / terms.lifetime_months + upkeep + idle
         self._hourly = (offer.gpu_power_w or 0) / 1000 * kwh_price
         busy = self._hourly * min(terms.busy_hours, HOURS_IN_A_MONTH)
         self.monthly = self._fixed + busy
         bought = f"({offer.shown(price)} card + {figure(host_price)} host)" if is_card else offer.shown(price)
         self.working = f"{bought} / {terms.lifetime_months:g} months + {idle + busy:.2f} power + {upkeep:.2f} upkeep"
+        if offer.entry.host is None:
+            self.working += " (taken as a whole machine)"
         if offer.gpu_power_w is None:
             self.working += " (the GPU's power draw is not known)"
 

@@ -63,6 +63,7 @@ def _amount(document: Document, text: str, keys: Keys) -> float | None:
 def check_machine(document: Document, entry: MachineEntry, keys: Keys) -> None:
     """Check every name and value of an entry, and put them in their usual form."""
     entry.capabilities = document.capabilities(entry.capabilities, (*keys, "capabilities"))
+    _check_driver_numbers(document, entry, keys)
     if isinstance(model := entry.capabilities.get("gpu_model"), str):
         entry.capabilities["gpu_model"] = product_name(model)
     entry.locked = [name.strip().lower() for name in entry.locked]
@@ -82,6 +83,17 @@ def check_machine(document: Document, entry: MachineEntry, keys: Keys) -> None:
         check_versions(document, (span.least, span.most), place)
         if span.least and span.most and version_key(span.least) > version_key(span.most):
             raise document.error(f"least ({span.least}) is above most ({span.most})", place)
+
+
+def _check_driver_numbers(document: Document, entry: MachineEntry, keys: Keys) -> None:
+    """`nvidia-smi` prints the driver's own version beside the CUDA version that it serves, and people mix them up."""
+    for name, other, is_large in (("cuda_driver", "driver_version", False), ("driver_version", "cuda_driver", True)):
+        value = entry.capabilities.get(name)
+        if isinstance(value, str) and (version_key(value) >= version_key("30")) != is_large:
+            usual = "the driver's own version, such as 550.54" if is_large else "a CUDA version, such as 12.4"
+            raise document.error(
+                f"{name} is {usual}, not {value}; did you mean {other}?", (*keys, "capabilities", name)
+            )
 
 
 def check_name(document: Document, name: str, keys: Keys) -> None:

@@ -18,6 +18,7 @@ from coverage_plan.hardware.shapes import FleetFile, RunnerEntry
 from coverage_plan.hardware.tables import shipped_tables
 from gpu_probe.inputs import InputError, read_text
 from gpu_probe.language import CAPABILITIES, FAMILIES, Value
+from gpu_probe.language.values import release, version_key
 
 _CAPS_FORMAT = "gpu-caps/1"
 _SUFFIXES = (".json", ".yml", ".yaml")
@@ -165,7 +166,7 @@ def _joined(found: list[Stated]) -> list[Stated]:
 def _runner(stated: Stated) -> Runner:
     # An unknown name is open to the rules; an unknown `accelerator.NAME` must stay, to outweigh `accelerator.*`.
     known = {name: value for name, value in stated.entry.capabilities.items() if value is not None or "." in name}
-    entry = msgspec.structs.replace(stated.entry, capabilities=known)
+    entry = msgspec.structs.replace(stated.entry, capabilities=_same_driver(known) | known)
     return Runner(
         name=entry.name,
         jobs=tuple(entry.jobs),
@@ -173,6 +174,15 @@ def _runner(stated: Stated) -> Runner:
         degraded=stated.degraded,
         **sure_facts(entry, shipped_tables(), trust_model=not stated.degraded),
     )
+
+
+def _same_driver(known: Mapping[str, Value]) -> dict[str, Value]:
+    """A driver has two numbers, and people write one. Of `driver_version`, the other tells only the branch."""
+    number, cuda = release(str(known.get("driver_version")))[:1], version_key(str(known.get("cuda_driver")))
+    for driver in () if known.get("tegra") else shipped_tables().drivers.values():
+        if release(driver.branch) == number or version_key(driver.cuda) == cuda:
+            return {"cuda_driver": driver.cuda, "driver_version": driver.branch}
+    return {}
 
 
 def _named_apart(runners: list[Runner]) -> Iterator[Runner]:
