@@ -80,6 +80,14 @@ def test_explain_a_test(review, capsys):
     assert "it runs, in l4" in out
 
 
+@pytest.mark.parametrize("subject", ["tests/test_k.py::test_tma", "tests/test_k.py", "test_k.py::test_tma[1.5]"])
+def test_explain_finds_a_part_of_a_pytest_id_in_junit(review, capsys, subject):
+    review.job("job", {"tests.test_k::test_tma[1.5]": "needs Hopper", "tests.test_kin::test_other": "flaky"})
+    assert main(["explain", subject, "--skips", str(review.results)]) == 0
+    out = capsys.readouterr().out
+    assert ("needs Hopper" in out, "flaky" in out) == (True, False)
+
+
 def test_explain_a_bare_reason(capsys):
     assert main(["explain", "needs \x1b[31mtorch"]) == 0
     out = capsys.readouterr().out

@@ -14,7 +14,7 @@ def width(line):
 
 
 def test_the_first_screen_holds_the_whole_decision():
-    screen = "\n".join(render(FULL).splitlines()[:24])
+    screen = "\n".join(render(replace(FULL, previous=None)).splitlines()[:24])
     for phrase in ("7 tests never run", "Upgrade the driver", "Install torch", "Rent two-h100", "$251.40"):
         assert phrase in screen
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -53,3 +54,14 @@ def test_jobs_that_moved_are_not_missing(review):
     for job in "ab":
         review.job(f"q2/{job}", {"ran": None, "stops": "flaky"})
     assert review.plan(*previous)["previous"]["stopped"] == ["t::stops"]
+
+
+def test_a_job_that_is_gone_is_named_above_the_plan(review):
+    review.job("cpu", {"ran": None, "kernel": "needs a GPU"})
+    gone = review.job("gpu", {"kernel": None})
+    previous = kept(review)
+    os.remove(gone)
+    assert review.run(*previous, "--format", "table") == 0
+    report = (review.folder / "plan.json").read_text()
+    assert report.index("Job gpu: it was in the last review") < report.index("Left out of the plan")
+    assert "Trouble in 1 of 2 jobs" in report

@@ -27,7 +27,7 @@ def explain(
             continue
         is_test = _TEST_ID.fullmatch(subject) is not None
         if is_test and not (options.source and options.source.locate(subject)):
-            advice = "give the whole id of one that runs" if results else "pass --skips or --source"
+            advice = "to see where a test runs, give its whole id" if results else "pass --skips or --source"
             raise InputError(f"no never-run test matches {subject!r}; {advice}")
         known = assessed.fleet.runners if assessed and not assessed.fleet.is_assumed else runners
         lone = NeverRun(subject if is_test else "", "test", (Skip(_HERE, "" if is_test else subject),))
@@ -43,10 +43,17 @@ def _in_results(subject: str, assessed: Assessment) -> Iterator[list[str]]:
         return
     # A lone word may be part of an id or a whole reason. Only one that is shaped like a test's name is looked up.
     if not matches and (_TEST_ID.fullmatch(subject) or re.search(r"^\S*[/_.]\S*$|^Test\w+$", subject)):
-        matches = [test for test in assessed.judgements if subject in test]
+        part = _dotted(subject)
+        matches = [test for test in assessed.judgements if subject in test or part in _dotted(test)]
     yield from (_lines(test, assessed, test) for test in matches[:_MOST_MATCHES])
     if len(matches) > _MOST_MATCHES:
         yield [f"{subject} matches {counted(len(matches) - _MOST_MATCHES, 'more test')}."]
+
+
+def _dotted(test: str) -> str:
+    """One spelling for a part of a pytest id and of a JUnit one. A whole file's name ends in a dot."""
+    head, bracket, parameters = test.removeprefix("./").partition("[")
+    return re.sub(r"\.py(::|$)|::|[/\\]", ".", head) + bracket + parameters
 
 
 def _lines(test: str, assessed: Assessment, heading: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The top of every report: what to read first, then what to do, what it costs and how many tests it unlocks."""
 
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 
 from coverage_plan.plan import JobReport, Plan, PlannedTest, Step, TrialAdvice
 from coverage_plan.report.blocks import Bullets, Caution, Column, Row, Section, Table, section, without_empty_columns
@@ -29,6 +30,7 @@ _LEFT_OUT = {
     "unknown": "Nothing says what they need",
     "never": "No runner would help",
 }
+ABSENT = "it was in the last review, and no sound result of it was given now"
 _TESTS = Column("Tests", "number")
 
 
@@ -41,9 +43,17 @@ def job_problems(job: JobReport) -> list[str]:
     return [] if job.complete else ["it was cut short"]
 
 
+def absent_jobs(plan: Plan) -> list[str]:
+    """Those of the last review that are gone, and that today's jobs and the fleet's patterns do not report."""
+    reported = [job.name for job in plan.jobs if job_problems(job)]
+    gone = plan.previous.missing_jobs if plan.previous else ()
+    return [name for name in gone if not any(name == job or fnmatchcase(name, job) for job in reported)]
+
+
 def read_first(plan: Plan) -> Section:
     """Whatever may make the plan wrong, and so goes above it."""
     unhealthy = [f"Job {job.name}: {'; '.join(problems)}" for job in plan.jobs if (problems := job_problems(job))]
+    unhealthy += [f"Job {name}: {ABSENT}" for name in absent_jobs(plan)]
     suites = [f"{suite} (in {job})" for suite, job in sorted(plan.single_job_suites.items())]
     lone = [f"Suites that only one job runs: {some(suites, 2)}"] if suites else []
     return section("Read this first", Bullets([*plan.notices, *unhealthy, *lone], top=len(plan.notices) + 5))

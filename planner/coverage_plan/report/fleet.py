@@ -12,7 +12,7 @@ from coverage_plan.report.blocks import (
     section,
     without_empty_columns,
 )
-from coverage_plan.report.decision import job_problems
+from coverage_plan.report.decision import ABSENT, absent_jobs, job_problems
 from coverage_plan.report.wording import figure, shorten, some, value_text
 from coverage_plan.words import counted
 from gpu_probe.language import value_of
@@ -23,7 +23,8 @@ GRID_NAMES = 4 * GRID_COLUMNS
 
 def job_health(plan: Plan) -> Section:
     jobs = sorted(plan.jobs, key=lambda job: (not job_problems(job), not job.notes))
-    rows = [
+    rows = [Row([name, "", "", "", ""], cautions=[ABSENT]) for name in absent_jobs(plan)]
+    rows += [
         Row(
             [job.name, job.runner or "", figure(job.ran), figure(job.skipped), f"{job.errored:,}"],
             job.notes,
@@ -37,7 +38,7 @@ def job_health(plan: Plan) -> Section:
     return section(
         "Job health",
         *introduced(
-            f"{f'Trouble in {unhealthy:,} of' if unhealthy else 'No sign of trouble in'} {counted(len(jobs), 'job')}.",
+            f"{f'Trouble in {unhealthy:,} of' if unhealthy else 'No sign of trouble in'} {counted(len(rows), 'job')}.",
             without_empty_columns(Table(columns, rows, top=6)),
         ),
         Table([Column("Suite that only one job runs", "code"), Column("Job")], suites, top=5),
