@@ -60,6 +60,7 @@ class Assessment:
         self.last_review = options.previous and LastReview(options.previous, results, self.jobs)
         self.hidden = hidden_tests(results, self.fleet)
         self.scores: list[TrialScore] = []
+        self.blind_trials: list[str] = []  # by offer
         self._judge(options.shortlist.narrowed(catalog))
         self._apply_trials([Trial(*item) for item in sorted(options.trials.items())])
 
@@ -73,9 +74,15 @@ class Assessment:
 
     def _apply_trials(self, trials: Sequence[Trial]) -> None:
         """Each forecast is scored as it stood, before anything that a trial showed is used."""
+        catalog = self.reach.catalog
+        self.blind_trials = [
+            trial.offer
+            for trial in trials
+            if trial.saw_no_gpu(offer_named(trial.offer, catalog, "--trial"), self.judgements)
+        ]
+        trials = [trial for trial in trials if trial.offer not in self.blind_trials]
         if not trials:
             return
-        catalog = self.reach.catalog
         indexes = [catalog.offers.index(offer_named(trial.offer, catalog, "--trial")) for trial in trials]
         for trial, index in zip(trials, indexes, strict=True):
             self.scores.append(trial.score(index, self.judgements, self.results, self.hidden_by_offer[index]))
@@ -96,7 +103,8 @@ def make_plan(
     sizes = {t.test: 1 if t.scope == "test" else source.size(t.test) if source else None for t in results.never_run}
     weights = weights_of(results.never_run, sizes, options.rules, options.count_functions)
     groups = _grouped(state.judgements)
-    market = Market(reach.offers, groups, weights, state.for_sale, state.hidden_by_offer, frozenset(options.trials))
+    tried = frozenset(score.offer for score in state.scores)
+    market = Market(reach.offers, groups, weights, state.for_sale, state.hidden_by_offer, tried)
 
     changes = change_steps(groups, weights, fleet, results.jobs, reach)
     bought = plan_purchases(
@@ -113,7 +121,11 @@ def make_plan(
     return Plan(
         date=(options.date or datetime.date.today()).isoformat(),
         summary=_summary(state, tests, changes, bought),
-        notices=(*notices.fleet_notices(results, fleet), *notices.usage_notices(steps, results, catalog.usage)),
+        notices=(
+            *notices.fleet_notices(results, fleet),
+            *map(notices.blind_trial_notice, state.blind_trials),
+            *notices.usage_notices(steps, results, catalog.usage),
+        ),
         jobs=state.jobs,
         single_job_suites=dict(sorted(results.index.suites_run_by_one_job().items())),
         steps=steps,

@@ -118,3 +118,29 @@ def test_alternatives_that_another_guard_settles_are_dropped(review):
     for job, requirement in skips.items():
         review.needs(job, {"test_it": requirement})
     assert review.plan().test("test_it")["requires"] == "gpu_count >= 2"
+
+
+GATED = """
+import os, pytest
+
+@pytest.mark.skipif(not os.environ.get("CI_NVLINK"), reason="needs NVLink")
+def test_switch(): ...
+
+def test_package():
+    pytest.importorskip("nvtx", reason="needs nvtx and two GPUs")
+
+@pytest.mark.skip(reason="needs 8 GPUs")
+def test_off(): ...
+"""
+
+
+def test_hardware_in_a_reason_outlives_a_guard_that_does_not_check_it(review):
+    review.write("src/test_gated.py", GATED)
+    review.fleet(runner("cpu", CPU))
+    review.catalog(offer("pair", 100, H100 | {"gpu_count": 2, "nvlink": True}))
+    reasons = {"test_switch": "needs NVLink", "test_package": "needs nvtx and two GPUs", "test_off": "needs 8 GPUs"}
+    review.job("cpu", {"test_gated::ran": None} | {f"test_gated::{test}": why for test, why in reasons.items()})
+    plan = review.plan("--source", review.folder / "src")
+    assert plan.verdicts == {"test_switch": "buy", "test_package": "maybe", "test_off": "never"}
+    assert plan.test("test_switch")["requires"] == "nvlink and setting.ci_nvlink"
+    assert "it needs gpu_count >= 8" in plan.test("test_off")["why"]

@@ -178,3 +178,70 @@ def test_with_no_fleet_a_whole_job_that_only_skipped_stops_no_purchase(shop):
     shop.job("one", {"ran": None, "link": "needs NVLink"})
     shop.job("other", {"disabled": "flaky"})
     assert shop.plan().bought == ["pair"]
+
+
+def test_a_skip_for_hardware_and_a_package_does_not_show_that_the_hardware_is_missing(shop):
+    shop.fleet(runner("pair", {"gpu_count": 2}))
+    shop.job("pair", {"ran": None, "both": "needs NVLink and cupy", "link": "needs NVLink"})
+    plan = shop.plan()
+    assert plan.verdicts == {"both": "maybe", "link": "buy"}
+    assert "probe it for nvlink" in plan.test("both")["why"]
+
+
+def test_with_no_fleet_a_job_that_gets_past_a_reason_shows_the_hardware(shop):
+    no_gpu = "CUDA not available"
+    shop.job("cpu", {"ran": None, "kernel": no_gpu, "bridge": no_gpu, "unlisted": no_gpu, "link": no_gpu})
+    shop.job("gpu", {"ran": None, "kernel": None, "bridge": "needs cupy", "link": "needs NVLink"})
+    assert shop.plan().verdicts == {"bridge": "change", "unlisted": "maybe", "link": "buy"}
+
+
+def test_a_gpu_package_is_not_installed_on_a_runner_without_one(shop):
+    shop.fleet(runner("cpu", CPU))
+    shop.needs("cpu", {"frames": "software.cudf", "either": "software.cudf or software.polars"})
+    assert shop.plan().verdicts == {"frames": "maybe", "either": "change"}
+    shop.fleet(runner("cpu", CPU), runner("l4", L4))
+    shop.job("l4", {"ran": None})
+    assert [step["runner"] for step in shop.plan()["steps"] if "t::frames" in step["unlocks"]] == ["l4"]
+
+
+def test_a_placeholder_version_is_never_installed(shop):
+    shop.needs("job", {"future": "software.torch >= 99", "real": "software.torch >= 9.9"})
+    assert shop.plan().verdicts == {"future": "no_offer", "real": "change"}
+
+
+def test_a_contradiction_names_the_job_that_saw_no_gpu(shop):
+    shop.fleet(runner("l4", L4))
+    shop.job("l4", {"ran": None, "kernel": "CUDA not available"})
+    assert "the unhealthy job l4" in shop.plan().test("kernel")["why"]
+
+
+@pytest.mark.parametrize(
+    ("stated", "met", "unmet"),
+    [
+        ({"driver_version": "580.65"}, "cuda_driver >= 12.8", "cuda_driver >= 13.1"),
+        ({"cuda_driver": "13"}, "driver_version >= 550", "driver_version >= 590"),
+    ],
+)
+def test_one_of_a_drivers_numbers_gives_the_other(shop, stated, met, unmet):
+    shop.fleet(runner("l4", {"gpu_count": 1, **stated}))
+    shop.needs("l4", {"met": met, "unmet": unmet})
+    plan = shop.plan()
+    assert plan.verdicts == {"met": "contradiction", "unmet": "change"}
+    assert plan["steps"][0]["changes"]["cuda_driver"] == "13.1"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "meant"), [("cuda_driver", "550.54", "driver_version"), ("driver_version", "12.4", "cuda_driver")]
+)
+def test_a_drivers_two_numbers_cannot_be_mixed_up(shop, capsys, name, value, meant):
+    shop.fleet(runner("l4", {name: value}))
+    shop.job("l4", {"ran": None})
+    assert shop.run() == 2
+    assert f"did you mean {meant}?" in capsys.readouterr().err
+
+
+def test_a_caps_file_beside_a_whole_workflow_does_not_overrule_the_fleet(shop):
+    shop.fleet(runner("cpu", CPU), runner("l4", L4))
+    shop.write("results/all.csv", "job,test,reason\ncpu,t::link,needs NVLink\nl4,t::link,needs NVLink\n")
+    shop.write("results/caps.json", {"name": "laptop", "capabilities": CPU})
+    assert [(job["runner"], job["problems"]) for job in shop.plan()["jobs"]] == [("cpu", []), ("l4", [])]

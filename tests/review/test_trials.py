@@ -45,3 +45,13 @@ def test_a_test_that_ran_in_a_trial_keeps_its_changes_and_honours_forbid(review)
     trial = ["--trial", f"h100={review.job('h100', {'fabric': None}, folder='trial')}"]
     assert review.plan(*trial)["steps"][0]["changes"] == {"root": True}
     assert review.plan(*trial, "--forbid", "root").bought == []
+
+
+def test_a_trial_that_saw_no_gpu_is_not_a_measurement(review):
+    review.catalog(offer("pair", 100, TWO_H100))
+    skips = {"ran": None, "kernel": "CUDA not available", "link": "needs NVLink"}
+    review.job("job", skips)
+    plan = review.plan("--trial", f"pair={review.job('pair', skips, folder='trial')}")
+    assert (plan["trials"], plan.ranked("pair")["measured"]) == ([], False)
+    assert plan["steps"][0]["unlocks"] == ["t::kernel", "t::link"]
+    assert any("The trial on pair saw no GPU" in notice for notice in plan["notices"])

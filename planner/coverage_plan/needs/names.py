@@ -1,4 +1,4 @@
-"""What a test's id says about the hardware that it needs."""
+"""What a test's id, or the name of a package, says about the hardware that it needs."""
 
 import re
 from functools import cache
@@ -31,6 +31,11 @@ def names_a_gpu(test_id: str) -> bool:
         if "cpu" in words:
             return False
     return False
+
+
+def is_gpu_package(name: str) -> bool:
+    """Whether this `software.NAME` is of no use without a GPU."""
+    return name.startswith("software.") and name.removeprefix("software.") in listed("names", "gpu_packages")
 
 
 def _parts(test_id: str) -> list[str]:

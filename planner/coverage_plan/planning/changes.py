@@ -1,5 +1,6 @@
 """What can be changed on a machine, to which values, and what else a change does."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -19,6 +20,7 @@ LAYOUT = ("gpu_count", "mig_enabled", "os", "wsl", "driver_model")
 
 _LOST_UNDER_MIG = ("p2p", "nvlink", "nvswitch", "multinode_nvlink", "multicast", "prm_counters")
 _LOST_OFF_LINUX = ("mig", "vgpu", "prm_counters", "concurrent_managed_access", "pageable_memory_access")
+_NO_SUCH_VERSION = re.compile(r"99+(\.|$)")  # how a test asks for a release that will never come
 
 
 def with_changes(capabilities: Capabilities, changes: Capabilities) -> Capabilities:
@@ -153,6 +155,8 @@ def is_among(name: str, patterns: Iterable[str]) -> bool:
 def _package_values(name: str, literals: Term) -> Iterator[Value]:
     """We do not know which versions of a package exist, so one that no test names is given as a bound: "<2.4"."""
     for value in telling_values(name, literals):
+        if _NO_SUCH_VERSION.match(str(value)):
+            continue
         if isinstance(value, bool) or any(
             isinstance(f, Comparison) and f.value == value for f in map(fact_in, literals)
         ):

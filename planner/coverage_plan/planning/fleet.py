@@ -1,5 +1,6 @@
 """Which runner ran which job."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
@@ -46,9 +47,10 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
     runner_of: dict[str, Runner] = {}
     probed: dict[str, Runner] = {}
     meant_for: dict[str, Runner] = {}
+    shared = _files_of_several_runners(jobs, declared)
     for job in jobs:
         listed = _declared_runner(job, declared)
-        if job.caps is not None:
+        if job.caps is not None and (job.path not in shared or job.caps_path == job.path):
             found = runner_from_caps(job.caps, job.caps_path or job.path)
             listed = next((runner for runner in declared if runner.name == found.name), listed)
             if listed and _has_less_hardware(found, listed):
@@ -70,6 +72,12 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
         if not any(_closeness(job, pattern) for job in jobs)
     )
     return Fleet(tuple(runners[name] for name in sorted(runners)), runner_of, missing, meant_for, bool(declared))
+
+
+def _files_of_several_runners(jobs: Sequence[Job], declared: Sequence[Runner]) -> set[str]:
+    """One log may hold a whole workflow, and then a `caps.json` beside it cannot describe all of its jobs."""
+    pairs = {(job.path, runner.name) for job in jobs if job.caps and (runner := _declared_runner(job, declared))}
+    return {path for path, count in Counter(path for path, _ in pairs).items() if count > 1}
 
 
 def _declared_runner(job: Job, declared: Sequence[Runner]) -> Runner | None:

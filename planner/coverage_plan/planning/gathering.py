@@ -1,11 +1,11 @@
 """The evidence on what one test needs: its printed reasons, the project's rules, its marks and its source."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from coverage_plan.needs import Guard, Reading, Rules, read_reason
 from coverage_plan.plan import Evidence, EvidenceKind
 from coverage_plan.planning.fleet import Fleet
-from coverage_plan.planning.terms import ANY_GPU, needs_a_gpu
+from coverage_plan.planning.terms import ANY_GPU, hardware_part, needs_a_gpu
 from coverage_plan.results.model import Mark, NeverRun, Skip
 from gpu_probe.language import (
     NEVER,
@@ -14,6 +14,7 @@ from gpu_probe.language import (
     LanguageError,
     Requirement,
     Standalone,
+    all_of,
     evaluate,
     names_in,
     needs_hardware,
@@ -25,8 +26,11 @@ from gpu_probe.language.evaluation import UNKNOWN_IS_NOT_MET
 class Gathered:
     """The evidence on one test, sorted by how far it can be trusted."""
 
-    def __init__(self, test: NeverRun, rules: Rules, fleet: Fleet, guards: Sequence[Guard]) -> None:
+    def __init__(
+        self, test: NeverRun, rules: Rules, fleet: Fleet, guards: Sequence[Guard], overcome: Collection[str] = ()
+    ) -> None:
         self.test, self._rules, self._fleet, self.guards = test, rules, fleet, guards
+        self._overcome = overcome  # with no fleet: reasons that another job gets past
         self.printed: list[Requirement] = []  # one for each reason; may be `never` or `unknown`
         self.hidden: list[Requirement] = []  # guards that apply, though no job printed them
         self.possible: list[Requirement] = []  # guards that may apply
@@ -35,7 +39,7 @@ class Gathered:
         self.passed: list[tuple[str, Requirement]] = []
         self.evidence: dict[tuple[str, str, str, bool], Evidence] = {}
         self._fired: list[tuple[str, int]] = []  # by job: the guard that printed its reason
-        self.suspect = self.topic = self.unreadable_guard = ""
+        self.suspect = self.topic = self.unreadable_guard = self.if_switched_on = ""
         self.blames_device = False
         self._read()
 
@@ -67,7 +71,10 @@ class Gathered:
         else:
             requirement = self._read_text(skip, None if fired is None else self.guards[fired])
         self.printed.append(requirement)
-        if UNKNOWN_IS_NOT_MET not in skip.text:
+        if skip.text in self._overcome and needs_hardware(requirement):
+            if any(other.text and other.text not in self._overcome for other in self.test.skips):
+                self.passed += [(skip.job, part) for part in hardware_part(requirement)]
+        elif UNKNOWN_IS_NOT_MET not in skip.text:
             self.failed.append((skip.job, requirement))
 
     def _read_text(self, skip: Skip, guard: Guard | None) -> Requirement:
@@ -76,13 +83,22 @@ class Gathered:
         # "Flaky" under a condition is not `never`, even if the condition cannot be read.
         says_more = guard is not None and (guard.requirement != UNKNOWN or reading.requirement == NEVER)
         from_source = guard is not None and guard.certain and says_more
-        self.note("reason", skip.text, skip.job, reading.requirement, used=not from_source)
+        unchecked = _unchecked_hardware(reading, guard) if guard and from_source else []
+        self.note("reason", skip.text, skip.job, reading.requirement, used=bool(unchecked) or not from_source)
         if guard is None:
             return reading.requirement
         self.note("source", guard.text, guard.where, guard.requirement, guard.certain, says_more)
         if not guard.certain and not isinstance(guard.requirement, Standalone):
             self.possible.append(guard.requirement)
-        return guard.requirement if from_source else reading.requirement
+        if not from_source:
+            return reading.requirement
+        if unchecked and guard.requirement == NEVER:
+            self.if_switched_on = str(all_of(unchecked))
+        elif unchecked and all(name.startswith("setting.") for name in names_in(guard.requirement)):
+            return all_of([*unchecked, guard.requirement])  # a switch is how a runner says that it has the hardware
+        else:
+            self.possible += unchecked
+        return guard.requirement
 
     def _read_mark(self, mark: Mark, skip: Skip) -> None:
         if not mark.requires and (
@@ -167,6 +183,14 @@ class Gathered:
         if (earlier := self.evidence.get(key)) and where not in earlier.where.split(", "):
             where = f"{earlier.where}, {where}"
         self.evidence[key] = Evidence(kind=kind, text=text, where=where, requires=key[2], certain=certain, used=used)
+
+
+def _unchecked_hardware(reading: Reading, guard: Guard) -> list[Requirement]:
+    """What the reason asks for, where the guard looks at no hardware at all."""
+    names = names_in(guard.requirement)
+    return (
+        hardware_part(reading.requirement) if all(name.startswith(("setting.", "software.")) for name in names) else []
+    )
 
 
 def _prints(guard: Guard, skip: Skip) -> bool:

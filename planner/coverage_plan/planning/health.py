@@ -55,7 +55,7 @@ def _runner_faults(job: Job, runner: Runner, meant_for: Runner) -> Iterator[str]
         yield f"the probe found {runner.name} degraded: repair it before trusting this job's skips"
     if meant_for is not runner:
         found, listed = describe(runner.capabilities), describe(meant_for.capabilities)
-        yield f"the probe found less ({found}) than the fleet file gives {meant_for.name} ({listed})"
+        yield f"the probe found less ({found}) than the fleet file gives {meant_for.name} ({listed}): {job.caps_path}"
     if meant_for.capabilities.get("gpu_count"):
         readings = ((read_reason(text, runner.capabilities), count) for text, count in job.reason_counts.items())
         if blind := sum(count for reading, count in readings if reading.requirement == ANY_GPU):

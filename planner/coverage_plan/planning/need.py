@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -46,6 +47,7 @@ class Need:
     suspect: str = ""
     doubt: str = ""  # why no forecast for it can be sure
     topic: str = ""
+    if_switched_on: str = ""  # the hardware that a skip with no condition names
     failed: Seen = ()  # what was seen to be false on each job's runner
     passed: Seen = ()  # guards that each job got past
     evidence: tuple[Evidence, ...] = field(default=(), compare=False)
@@ -55,17 +57,27 @@ def needs_of(
     results: Results, rules: Rules | None = None, source: SourceTree | None = None, fleet: Fleet | None = None
 ) -> dict[str, Need]:
     rules, fleet = rules or Rules(), fleet or match_jobs(results.jobs, ())
+    overcome = _reasons_overcome(results) if fleet.is_assumed else set()
     shared: dict[tuple[Skip, ...], Need] = {}
     needs = {}
     for test in results.never_run:
         need = shared.get(test.skips)
         if need is None:
-            gathered = Gathered(test, rules, fleet, (source and source.guards(test.test)) or ())
+            gathered = Gathered(test, rules, fleet, (source and source.guards(test.test)) or (), overcome)
             need = _joined(gathered, fleet)
             if not (source or rules.all or gathered.blames_device):  # then the id played no part
                 shared[test.skips] = need
         needs[test.test] = need
     return needs
+
+
+def _reasons_overcome(results: Results) -> set[str]:
+    """Reasons whose tests ran in some other job, where one job never printed them: that job has what they ask for."""
+    printed = Counter((skip.job, skip.text) for test in results.never_run for skip in test.skips)
+    cleared = {
+        text for job in results.jobs for text, count in job.reason_counts.items() if count > printed[job.name, text]
+    }
+    return {text for text in cleared if any(job.ran and text not in job.reason_counts for job in results.jobs)}
 
 
 def _joined(found: Gathered, fleet: Fleet) -> Need:
@@ -88,6 +100,7 @@ def _joined(found: Gathered, fleet: Fleet) -> Need:
         found.suspect or ("its id is cut short" if found.test.cut_id and not found.guards else ""),
         doubt,
         found.topic,
+        found.if_switched_on,
         _seen([*found.failed, *skipped_for]),
         _seen(found.passed),
         tuple(found.evidence.values()),

@@ -26,6 +26,13 @@ def fleet_notices(results: Results, fleet: Fleet) -> list[str]:
     ]
 
 
+def blind_trial_notice(offer: str) -> str:
+    return (
+        f"The trial on {offer} saw no GPU, so it is not used and the forecast stands. "
+        "Run gpu-probe there, mend what it reports, and try again."
+    )
+
+
 def usage_notices(steps: Sequence[Step], results: Results, usage: Usage) -> list[str]:
     """A never-run test has no duration, so it is taken to last as long as the average test that did run."""
     timed = [(job.duration_s, job.ran) for job in results.jobs if job.duration_s and job.ran]

@@ -58,7 +58,7 @@ def _facts(runner: Runner, need: Need, fleet: Fleet) -> Facts:
     facts: dict[str, Value] = {}
     for seen, truth in ((need.passed, True), (need.failed, False)):
         for requirement in dict.fromkeys(requirement for job, requirement in seen if job in jobs):
-            facts |= facts_making(requirement, truth, {**runner.capabilities, **facts})
+            facts |= facts_making(requirement, truth, {**runner.capabilities, **facts}, lacks_all=fleet.is_assumed)
     if fleet.is_assumed and facts.get("mig_enabled") is False:
         facts["mig"] = False
     return tuple(sorted(facts.items()))

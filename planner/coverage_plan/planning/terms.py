@@ -16,6 +16,7 @@ from gpu_probe.language import (
     Value,
     capability,
     evaluate,
+    needs_hardware,
 )
 
 # Far above real use. A requirement with more alternatives is never called out of reach, only unsure.
@@ -61,8 +62,11 @@ def name_in(literal: Literal) -> str:
 
 
 def changeable_part(requirement: Requirement) -> Term:
-    first = next(iter(terms_of(requirement)), ())
-    return tuple(literal for literal in first if capability(name_in(literal)).change == "free")
+    return _changeable(next(iter(terms_of(requirement)), ()))
+
+
+def _changeable(term: Term) -> Term:
+    return tuple(literal for literal in term if capability(name_in(literal)).change == "free")
 
 
 def by_name(term: Term) -> dict[str, Term]:
@@ -87,20 +91,32 @@ def telling_values(name: str, literals: Term) -> list[Value]:
     return [*written, False, *(f"{text}.1" for text in written), *(f"{text}.0.0.1" for text in written), "0"]
 
 
-def facts_making(requirement: Requirement, truth: bool, capabilities: Capabilities) -> dict[str, Value]:
-    """Values for the names that a runner leaves unknown, given that the requirement was seen to be `truth` on it."""
+def facts_making(
+    requirement: Requirement, truth: bool, capabilities: Capabilities, *, lacks_all: bool = False
+) -> dict[str, Value]:
+    """Values for the names that a runner leaves unknown, given that the requirement was seen to be `truth` on it.
+
+    `lacks_all`: a requirement that failed did so in every part, and not only in those that explain it most cheaply.
+    """
     if evaluate(requirement, capabilities) is not None:
         return {}
     terms = terms_of(requirement)
-    open_literals = [
-        literal for literal in merged(terms[:1] if truth else terms) if evaluate(literal, capabilities) is None
-    ]
+    telling = terms[:1] if truth else terms if lacks_all else [_to_blame(term, capabilities) for term in terms]
+    open_literals = [literal for literal in merged(telling) if evaluate(literal, capabilities) is None]
     facts = {}
     for name, literals in by_name(tuple(open_literals)).items():
         together = And(literals) if truth or len(terms) == 1 else Or(literals)
         fitting = (value for value in telling_values(name, literals) if evaluate(together, {name: value}) is truth)
         facts[name] = next(fitting, None)
     return facts
+
+
+def _to_blame(term: Term, capabilities: Capabilities) -> Term:
+    """A skip for "NVLink and cupy" does not show a lack of NVLink, while the package may be what is missing."""
+    unmet = tuple(literal for literal in term if not evaluate(literal, capabilities))
+    if evaluate(And(unmet), capabilities) is False:
+        return _changeable(unmet)
+    return _changeable(unmet) or unmet
 
 
 def is_satisfiable(requirement: Requirement) -> bool:
@@ -119,6 +135,11 @@ def _is_satisfiable(term: Term) -> bool:
         )
         for count in counts
     )
+
+
+def hardware_part(requirement: Requirement) -> list[Requirement]:
+    parts = requirement.parts if isinstance(requirement, And) else (requirement,)
+    return [part for part in parts if needs_hardware(part)]
 
 
 @lru_cache(maxsize=65_536)

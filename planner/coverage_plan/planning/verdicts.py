@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from coverage_plan.hardware.model import Runner
-from coverage_plan.needs import names_a_gpu
+from coverage_plan.needs import is_gpu_package, names_a_gpu
 from coverage_plan.plan import JobReport, Verdict
 from coverage_plan.planning.changes import is_among
 from coverage_plan.planning.fleet import Fleet
@@ -18,6 +18,7 @@ from coverage_plan.words import listed
 from gpu_probe.language import (
     NEVER,
     UNKNOWN,
+    Requirement,
     all_of,
     capability,
     evaluate,
@@ -69,7 +70,7 @@ def judge_all(
 
 
 def _tests_hinting_at_gpu(results: Results, needs: Mapping[str, Need], fleet: Fleet) -> set[str]:
-    """By their own id, or because most tests beside them need a GPU and none of those has run without one."""
+    """By their id or a package they need, or because most tests beside them need a GPU and none ran without one."""
 
     def parent(test: NeverRun) -> str:
         return test.test.partition("[")[0].rpartition("::")[0]
@@ -83,7 +84,23 @@ def _tests_hinting_at_gpu(results: Results, needs: Mapping[str, Need], fleet: Fl
     suites = {
         suite for suite, count in on_gpu.items() if suite and 2 * count >= sizes[suite] and not ran_without_gpu(suite)
     }
-    return {test.test for test in results.never_run if parent(test) in suites or names_a_gpu(test.test)}
+    requirements = {need.requirement for need in needs.values()}
+    by_package = {each for each in requirements if _needs_a_gpu_package(each)}
+    return {
+        test.test
+        for test in results.never_run
+        if parent(test) in suites or needs[test.test].requirement in by_package or names_a_gpu(test.test)
+    }
+
+
+def _needs_a_gpu_package(requirement: Requirement) -> bool:
+    return evaluate(requirement, dict.fromkeys(filter(is_gpu_package, names_in(requirement)), False)) is False
+
+
+def _why_never(need: Need) -> str:
+    if need.if_switched_on:
+        return f"No runner would help while its skip has no condition. By its reason, it needs {need.if_switched_on}."
+    return "No runner would help: the test is switched off, or does not apply."
 
 
 class _Judge:
@@ -111,12 +128,15 @@ class _Judge:
         if need.suspect:
             return "suspect", f"The skip looks like a fault: {need.suspect}."
         if need.requirement == NEVER:
-            return "never", "No runner would help: the test is switched off, or does not apply."
+            return "never", _why_never(need)
         if need.requirement == UNKNOWN:
             return "unknown", f"Nothing says what it needs{f' ({need.topic})' if need.topic else ''}."
         for runner in (each.runner for each in standings if each.meets and not need.guess):
             if self._may_have_skipped(runner, case):
-                return "contradiction", f"{runner.name} already meets the need, so the guard is wrong or hides another."
+                unwell = [job for job in self._broken_jobs(runner) if job in case.skipped_in]
+                doubt = f", or the fault is in the unhealthy job {listed(unwell)}" if unwell else ""
+                why = f"{runner.name} already meets the need, so the guard is wrong or hides another{doubt}."
+                return "contradiction", why
         ready = [each.runner for each in standings if each.meets and not need.guess]
         if ready and not any(self._fleet.jobs_on(runner) or self._broken_jobs(runner) for runner in ready):
             return "contradiction", f"{ready[0].name} already meets the need, but no job of its is among the results."

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from coverage_plan.hardware import runner_from_caps
-from coverage_plan.hardware.model import Offer
+from coverage_plan.hardware.model import Offer, Runner
 from coverage_plan.plan import TrialScore
 from coverage_plan.planning.changes import is_among
 from coverage_plan.planning.need import needs_of
 from coverage_plan.planning.reach import Reach, Reached
-from coverage_plan.planning.terms import changeable_part, name_in
+from coverage_plan.planning.terms import ANY_GPU, changeable_part, name_in, needs_a_gpu
 from coverage_plan.planning.verdicts import Judgement
 from coverage_plan.results import identity
 from coverage_plan.results.model import Results, Status
@@ -22,10 +22,23 @@ class Trial:
     offer: str
     results: Results
 
+    def saw_no_gpu(self, offer: Offer, judgements: Mapping[str, Judgement]) -> bool:
+        """Whether it skipped for want of any GPU and ran nothing that needs one, though the offer has some."""
+        if not offer.capabilities.get("gpu_count"):
+            return False
+        waiting = (test for test, judgement in judgements.items() if needs_a_gpu(judgement.need.requirement))
+        if any(self.results.index.status(test) == "ran" for test in waiting):
+            return False
+        probed_none = self._probes and not any(runner.capabilities.get("gpu_count") for runner in self._probes)
+        return bool(probed_none) or ANY_GPU in self._needs.values()
+
+    @cached_property
+    def _probes(self) -> list[Runner]:
+        return [runner_from_caps(job.caps, job.caps_path or job.path) for job in self.results.jobs if job.caps]
+
     def probed(self, offer: Offer) -> Offer:
         """The offer with the hardware that the trial's probe found, if it has one and that saw the GPUs."""
-        probes = [runner_from_caps(job.caps, job.caps_path or job.path) for job in self.results.jobs if job.caps]
-        healthy = [runner.capabilities for runner in probes if not runner.degraded]
+        healthy = [runner.capabilities for runner in self._probes if not runner.degraded]
         seen = max(healthy, key=lambda capabilities: int(capabilities.get("gpu_count") or 0), default={})
         if offer.name != self.offer or seen.get("gpu_count") == 0:
             return offer
