@@ -245,3 +245,9 @@ def test_a_caps_file_beside_a_whole_workflow_does_not_overrule_the_fleet(shop):
     shop.write("results/all.csv", "job,test,reason\ncpu,t::link,needs NVLink\nl4,t::link,needs NVLink\n")
     shop.write("results/caps.json", {"name": "laptop", "capabilities": CPU})
     assert [(job["runner"], job["problems"]) for job in shop.plan()["jobs"]] == [("cpu", []), ("l4", [])]
+
+
+def test_an_upgraded_driver_is_not_shown_with_the_old_number(shop):
+    shop.fleet(runner("l4", L4 | {"driver_version": "580.178.04"}))
+    shop.needs("l4", {"new": "cuda_driver >= 13.1"})
+    assert "driver for CUDA 13.1 (branch 590)" in shop.plan()["steps"][0]["jobs"][0]["setup"]

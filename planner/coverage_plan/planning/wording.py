@@ -63,13 +63,17 @@ def _versioned(thing: str, value: Value) -> str:
 def _driver(changes: Capabilities, catalog: Catalog) -> str:
     cuda = changes["cuda_driver"]
     branch = next((each.branch for each in catalog.drivers if each.cuda == cuda), None)
-    version = changes.get("driver_version") or (branch and f"branch {branch}")
+    version = changes.get("driver_version")
+    if version in (None, branch):
+        version = branch and f"branch {branch}"
     return f"CUDA {cuda} ({version})" if version else f"CUDA {cuda}"
 
 
 def setup(machine: Machine, changes: Capabilities, catalog: Catalog) -> str:
     """One job's set-up: its system, driver and toolkit, then whatever else it changes."""
     job = {**machine.capabilities, **changes}
+    if "cuda_driver" in changes and "driver_version" not in changes:  # the old driver's number no longer holds
+        job.pop("driver_version", None)
     parts = [_SYSTEMS[str(job["os"])]] if job.get("os") else []
     if job.get("gpu_count") != 0:
         if job.get("cuda_driver"):
