@@ -62,7 +62,7 @@ class Assessment:
         self.scores: list[TrialScore] = []
         self.blind_trials: list[str] = []  # by offer
         self._judge(options.shortlist.narrowed(catalog))
-        self._apply_trials([Trial(*item) for item in sorted(options.trials.items())])
+        self._apply_trials([Trial(*item, options.rules, options.source) for item in sorted(options.trials.items())])
 
     def _judge(self, catalog: Catalog) -> None:
         self.reach = Reach(catalog, self.options.forbid)

@@ -55,3 +55,20 @@ def test_a_trial_that_saw_no_gpu_is_not_a_measurement(review):
     assert (plan["trials"], plan.ranked("pair")["measured"]) == ([], False)
     assert plan["steps"][0]["unlocks"] == ["t::kernel", "t::link"]
     assert any("The trial on pair saw no GPU" in notice for notice in plan["notices"])
+
+
+def test_what_a_trials_probe_found_is_not_what_it_skipped_for(review):
+    review.catalog(offer("h100", 100, H100))
+    review.needs("job", {"bridge": "gpu_count >= 1 and software.torch"})
+    review.job("h100", {"other": None, "bridge": "needs a GPU and torch"}, folder="trial")
+    review.write("trial/caps.json", {"capabilities": H100})
+    plan = review.plan("--trial", f"h100={review.folder / 'trial'}")
+    assert (plan["trials"][0]["not_tried"], plan.bought) == (1, ["h100"])
+
+
+def test_a_trial_is_read_with_the_projects_rules(review):
+    review.catalog(offer("h100", 100, H100))
+    review.needs("job", {"bridge": "gpu_count >= 1 and setting.weights"})
+    rules = review.write("rules.yml", {"rules": [{"reason": "E42", "requires": "setting.weights"}]})
+    trial = review.job("h100", {"other": None, "bridge": "E42"}, folder="trial")
+    assert review.plan("--rules", rules, "--trial", f"h100={trial}").bought == ["h100"]

@@ -1,26 +1,35 @@
 """Replacing the forecast for an offer with what a trial on it ran, and scoring that forecast."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from coverage_plan.hardware import runner_from_caps
 from coverage_plan.hardware.model import Offer, Runner
+from coverage_plan.needs import Rules
 from coverage_plan.plan import TrialScore
 from coverage_plan.planning.changes import is_among
-from coverage_plan.planning.need import needs_of
+from coverage_plan.planning.need import Need, needs_of
 from coverage_plan.planning.reach import Reach, Reached
-from coverage_plan.planning.terms import ANY_GPU, changeable_part, name_in, needs_a_gpu
+from coverage_plan.planning.terms import ANY_GPU, changeable_part, name_in, needs_a_gpu, terms_of
 from coverage_plan.planning.verdicts import Judgement
 from coverage_plan.results import identity
 from coverage_plan.results.model import Results, Status
-from gpu_probe.language import UNKNOWN, Requirement, capability, names_in
+from gpu_probe.language import UNKNOWN, Requirement, all_of, capability, evaluate, names_in
+
+if TYPE_CHECKING:  # slow to load, and most plans read no source
+    from coverage_plan.source import SourceTree
 
 
 @dataclass(frozen=True)
 class Trial:
     offer: str
     results: Results
+    rules: Rules | None = None
+    source: SourceTree | None = None
 
     def saw_no_gpu(self, offer: Offer, judgements: Mapping[str, Judgement]) -> bool:
         """Whether it skipped for want of any GPU and ran nothing that needs one, though the offer has some."""
@@ -30,7 +39,7 @@ class Trial:
         if any(self.results.index.status(test) == "ran" for test in waiting):
             return False
         probed_none = self._probes and not any(runner.capabilities.get("gpu_count") for runner in self._probes)
-        return bool(probed_none) or ANY_GPU in self._needs.values()
+        return bool(probed_none) or any(need.requirement == ANY_GPU for need in self._needs.values())
 
     @cached_property
     def _probes(self) -> list[Runner]:
@@ -80,16 +89,31 @@ class Trial:
 
     def _status(self, test: str, judgement: Judgement) -> Status:
         """A test that skipped only for want of a change that the forecast called for was not really tried."""
-        wanted = names_in(self._skipped_for(test))
-        called_for = set(map(name_in, changeable_part(judgement.need.strict)))
-        return "absent" if wanted and wanted <= called_for else self.results.index.status(test)
+        lacked = self._lacked.get(identity(test), ())
+        called_for = {name for name in names_in(judgement.need.strict) if capability(name).change == "free"}
+        excused = any(names and names <= called_for for names in lacked)
+        return "absent" if excused else self.results.index.status(test)
 
     def _skipped_for(self, test: str) -> Requirement:
-        return self._needs.get(identity(test), UNKNOWN)
+        need = self._needs.get(identity(test))
+        return need.requirement if need else UNKNOWN
 
     @cached_property
-    def _needs(self) -> dict[str, Requirement]:
-        return {identity(test): need.requirement for test, need in needs_of(self.results).items()}
+    def _needs(self) -> dict[str, Need]:
+        return {identity(test): need for test, need in needs_of(self.results, self.rules, self.source).items()}
+
+    @cached_property
+    def _lacked(self) -> dict[str, list[set[str]]]:
+        """For each way past the guards that fired: its names, less those that the probe found to be met."""
+        probed = self._probes[0].capabilities if len(self._probes) == 1 else {}
+        return {
+            test: [
+                {name_in(literal) for literal in term if not evaluate(literal, probed)}
+                for term in terms_of(all_of(failed for _, failed in need.failed))
+            ]
+            for test, need in self._needs.items()
+            if need.failed
+        }
 
     def _revised(
         self, judgement: Judgement, status: Status, skipped_for: Requirement, offer: int, reach: Reach
