@@ -7,10 +7,11 @@ from pathlib import Path
 
 from coverage_plan.annotate import wording
 from coverage_plan.annotate.edits import Change, Edit
-from coverage_plan.annotate.evidence import Evidence, Findings, is_unsound, without_parameters
+from coverage_plan.annotate.evidence import Evidence, Findings, is_unsound
 from coverage_plan.annotate.pyfile import MODULE, Comment, PythonFile, Unusable, files_with_comments
 from coverage_plan.needs import Rules
 from coverage_plan.planning.need import Need, needs_of
+from coverage_plan.results import function_of
 from coverage_plan.results.model import Results
 from coverage_plan.source import SourceTree, is_by_line
 from gpu_probe.inputs import InputError
@@ -121,7 +122,7 @@ class _Judge:
         tests = [test.test for test in findings.never_run]
         if is_group:
             return wording.WHOLE_MODULE if owner == MODULE else wording.WHOLE_CLASS
-        if any(without_parameters(test) in findings.ran or self._index.any_parameter_ran(test) for test in tests):
+        if any(function_of(test) in findings.ran or self._index.any_parameter_ran(test) for test in tests):
             return wording.SOME_PARAMETERS
         if findings.ran:
             classes = set(map(_class_of, tests))
@@ -136,5 +137,5 @@ class _Judge:
 
 
 def _class_of(test: str) -> str:
-    match = re.search(r"(?:::|\.)(?!py::)(\w+)(?:::|\.)\w+$", without_parameters(test))
+    match = re.search(r"(?:::|\.)(?!py::)(\w+)(?:::|\.)\w+$", function_of(test))
     return match[1] if match else ""

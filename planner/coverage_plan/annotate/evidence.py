@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from coverage_plan.annotate.pyfile import MODULE
+from coverage_plan.results import function_of
 from coverage_plan.results.model import Job, NeverRun, Results
 from coverage_plan.source import SourceTree, is_by_line
 
@@ -21,10 +22,6 @@ class Findings:
     ran: set[str] = field(default_factory=set)  # ids without their parameters
     ran_in_sound_job: bool = False
     lists_tests: bool = False  # of a module or class: some job names a test inside it
-
-
-def without_parameters(test: str) -> str:
-    return test.partition("[")[0]
 
 
 def is_unsound(job: Job) -> bool:
@@ -42,7 +39,7 @@ class Evidence:
         self.not_found: list[str] = []
         self.known_by_line: set[Path] = set()  # files with a skip that is given by its line alone
         for test in results.never_run:
-            place = self._place(without_parameters(test.test))
+            place = self._place(function_of(test.test))
             if place and is_by_line(test.test):
                 self.known_by_line.add(place[0])
             if place is None or (place[1] == MODULE and test.scope != "module"):
@@ -57,19 +54,19 @@ class Evidence:
         """Find the tests that ran at the files and definitions with these names. The rest need not be parsed."""
         ran = self._all_that_ran()
         doubted = set(self._results.index.ran_only_in(self._unsound) if self._unsound else ())
-        in_sound_job = {without_parameters(test) for test in ran if test not in doubted}
-        for test in set(map(without_parameters, ran)):
+        in_sound_job = {function_of(test) for test in ran if test not in doubted}
+        for test in set(map(function_of, ran)):
             for place in self._places_along(test, names):
                 self.at(place).ran.add(test)
                 self.at(place).ran_in_sound_job |= test in in_sound_job
-        for test in {without_parameters(each.test) for each in self._results.never_run if each.scope == "test"}:
+        for test in {function_of(each.test) for each in self._results.never_run if each.scope == "test"}:
             for place in self._places_along(test, names):
                 self.at(place).lists_tests = True
 
     def knows_any_test(self) -> bool:
         if len(self.not_found) < len(self._results.never_run):
             return True
-        return any(self._place(without_parameters(test)) for test in self._all_that_ran())
+        return any(self._place(function_of(test)) for test in self._all_that_ran())
 
     def is_sure(self, test: NeverRun) -> bool:
         """A sound job saw it not run, and no other job can have missed it: each got as far as to skip it."""
@@ -95,7 +92,7 @@ class Evidence:
 
     @cached_property
     def _names_not_found(self) -> set[str]:
-        return {name for test in self.not_found for name in _NAME.findall(without_parameters(test))}
+        return {name for test in self.not_found for name in _NAME.findall(function_of(test))}
 
     def _all_that_ran(self) -> Sequence[str]:
         return self._results.index.ran_only_in([job.name for job in self._results.jobs])

@@ -7,6 +7,7 @@ from datetime import date
 
 from coverage_plan.cli.catalog_options import add_catalog_files, add_catalog_options, catalog_from
 from coverage_plan.cli.output import write_output
+from coverage_plan.cli.plan_options import warn
 from gpu_probe.inputs import InputError, printable
 
 _EXAMPLES = {
@@ -39,7 +40,7 @@ def _show(args: argparse.Namespace) -> None:
     except LanguageError as error:
         raise InputError(str(error), place="--requires") from None
     catalog = catalog_from(args)
-    _tell(catalog.warnings, "warning: ")
+    warn(catalog.warnings)
     write_output(render_offers(catalog, requirement, args.format), for_terminal=args.format == "table")
 
 
@@ -75,9 +76,9 @@ def _refresh(args: argparse.Namespace) -> None:
     write_output(overlay.text, for_terminal=False)
 
 
-def _tell(notes: Iterable[str], kind: str = "") -> None:
+def _tell(notes: Iterable[str]) -> None:
     for note in notes:
-        print(f"coverage-plan: {kind}{printable(note)}", file=sys.stderr)
+        print(f"coverage-plan: {printable(note)}", file=sys.stderr)
 
 
 def _examples(lines: Iterable[str]) -> str:

@@ -1,13 +1,14 @@
 """Finding what the user asked about: a test in the results, a test in the source, or a bare reason."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from coverage_plan.explain.text import explanation
 from coverage_plan.hardware.model import Catalog, Runner
 from coverage_plan.pipeline import Assessment, Options
 from coverage_plan.results import identity
-from coverage_plan.results.model import Job, NeverRun, Results, Skip, Status, Twin
+from coverage_plan.results.merge import Merger
+from coverage_plan.results.model import Job, NeverRun, Results, Skip
 from coverage_plan.words import counted, listed
 from gpu_probe.inputs import InputError
 
@@ -31,14 +32,15 @@ def explain(
             raise InputError(f"no never-run test matches {subject!r}; {advice}")
         known = assessed.fleet.runners if assessed and not assessed.fleet.is_assumed else runners
         lone = NeverRun(subject if is_test else "", "test", (Skip(_HERE, "" if is_test else subject),))
-        alone = Assessment(Results((Job(_HERE, "", "", 0, 1),), (lone,), _NothingRan()), catalog, known, options)
+        _, nothing_ran = Merger().finish([])
+        alone = Assessment(Results((Job(_HERE, "", "", 0, 1),), (lone,), nothing_ran), catalog, known, options)
         yield _lines(lone.test, alone, subject if is_test else f"reason: {subject}")
 
 
 def _in_results(subject: str, assessed: Assessment) -> Iterator[list[str]]:
     key = identity(subject)
     matches = [test for test in assessed.judgements if identity(test) == key]
-    if not matches and (jobs := assessed.results.index.jobs_that_ran(subject)) and "::" in subject:
+    if not matches and "::" in subject and (jobs := assessed.results.index.jobs_that_ran(subject)):
         yield [subject, f"  it runs, in {listed(jobs)}"]
         return
     # A lone word may be part of an id or a whole reason. Only one that is shaped like a test's name is looked up.
@@ -58,28 +60,3 @@ def _dotted(test: str) -> str:
 
 def _lines(test: str, assessed: Assessment, heading: str) -> list[str]:
     return list(explanation(heading, assessed.needs[test], assessed.judgements[test], assessed.reach))
-
-
-class _NothingRan:
-    """The `RunIndex` of a reason or a test that comes with no results."""
-
-    def status(self, test: str) -> Status:
-        return "absent"
-
-    def jobs_that_ran(self, test: str) -> Sequence[str]:
-        return ()
-
-    def any_parameter_ran(self, test: str) -> bool:
-        return False
-
-    def ran_only_in(self, jobs: Collection[str]) -> Sequence[str]:
-        return ()
-
-    def total_ran(self) -> int:
-        return 0
-
-    def suites_run_by_one_job(self) -> Mapping[str, str]:
-        return {}
-
-    def hidden_twins(self) -> Sequence[Twin]:
-        return ()

@@ -16,11 +16,11 @@ from coverage_plan.hardware.entries import check_machine, check_unique_names, re
 from coverage_plan.hardware.model import Runner
 from coverage_plan.hardware.shapes import FleetFile, RunnerEntry
 from coverage_plan.hardware.tables import shipped_tables
+from gpu_probe.document import FORMAT as CAPS_FORMAT
 from gpu_probe.inputs import InputError, read_text
 from gpu_probe.language import CAPABILITIES, FAMILIES, Value
 from gpu_probe.language.values import release, version_key
 
-_CAPS_FORMAT = "gpu-caps/1"
 _SUFFIXES = (".json", ".yml", ".yaml")
 # Top-level keys of the other files that share a folder with runners: results, plans, catalogs, rules.
 _OTHER_KINDS = {"tests", "offers", "rules", "steps"}
@@ -56,8 +56,8 @@ def read_caps(document: Document) -> Stated:
     data = document.data
     if not isinstance(data, Mapping) or not isinstance(data.get("capabilities"), Mapping):
         raise document.error("expected a caps.json, with its 'capabilities' as a mapping", ("capabilities",))
-    if str(data.get("format", _CAPS_FORMAT)).lower() != _CAPS_FORMAT:
-        raise document.error(f"the format is {data['format']!r}, and this version reads {_CAPS_FORMAT}", ("format",))
+    if str(data.get("format", CAPS_FORMAT)).lower() != CAPS_FORMAT:
+        raise document.error(f"the format is {data['format']!r}, and this version reads {CAPS_FORMAT}", ("format",))
     known = {name: value for name, value in data["capabilities"].items() if not _is_newer_name(str(name))}
     values = document.capabilities(known, ("capabilities",))
     degraded = str(data.get("status", "ok")).strip().lower() not in ("ok", "no_gpu")

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 CATALOG_FORMAT = "gpu-catalog/1"
-FLEET_FORMAT = "gpu-fleet/1"
 
 # The bounds also keep out NaN and infinity.
 Amount = Annotated[float, Meta(ge=0, le=1e12)]

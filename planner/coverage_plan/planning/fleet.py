@@ -47,9 +47,9 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
     runner_of: dict[str, Runner] = {}
     probed: dict[str, Runner] = {}
     meant_for: dict[str, Runner] = {}
-    shared = _files_of_several_runners(jobs, declared)
-    for job in jobs:
-        listed = _declared_runner(job, declared)
+    matched = [(job, _declared_runner(job, declared)) for job in jobs]
+    shared = _files_of_several_runners(matched)
+    for job, listed in matched:
         if job.caps is not None and (job.path not in shared or job.caps_path == job.path):
             found = runner_from_caps(job.caps, job.caps_path or job.path)
             listed = next((runner for runner in declared if runner.name == found.name), listed)
@@ -74,9 +74,9 @@ def match_jobs(jobs: Sequence[Job], declared: Sequence[Runner]) -> Fleet:
     return Fleet(tuple(runners[name] for name in sorted(runners)), runner_of, missing, meant_for, bool(declared))
 
 
-def _files_of_several_runners(jobs: Sequence[Job], declared: Sequence[Runner]) -> set[str]:
+def _files_of_several_runners(matched: Sequence[tuple[Job, Runner | None]]) -> set[str]:
     """One log may hold a whole workflow, and then a `caps.json` beside it cannot describe all of its jobs."""
-    pairs = {(job.path, runner.name) for job in jobs if job.caps and (runner := _declared_runner(job, declared))}
+    pairs = {(job.path, runner.name) for job, runner in matched if job.caps and runner}
     return {path for path, count in Counter(path for path, _ in pairs).items() if count > 1}
 
 

@@ -57,7 +57,7 @@ def _cents(market: Market) -> dict[int, int]:
 
 
 def _covering(market: Market, include: Sequence[str], seconds: float) -> Covering:
-    sure = restricted(((j.offers.sure & j.may_choose, worth) for j, worth in market.worth.items()), -1)
+    sure = restricted(((j.unlocked_by, worth) for j, worth in market.worth.items()), -1)
     likely = [(j.offers.possible, worth) for j, worth in market.worth.items() if j.verdict == "maybe"]
     levels = sorted({0, *market.hidden})
     for below, level in pairwise(levels):
@@ -71,7 +71,7 @@ def _point(market: Market, choice: Choice, chosen: bool) -> FrontierPoint:
     return FrontierPoint(
         monthly_cost=choice.cents / 100,
         offers=tuple(offer.name for offer in offers),
-        unlocks=market.count([j for j in market.groups if j.offers.sure & j.may_choose & choice.offers]),
+        unlocks=market.count([j for j in market.groups if j.unlocked_by & choice.offers]),
         value=round(choice.value, 6),
         price_caveats=tuple(f"{offer.name}: {offer.cost.caveat}" for offer in offers if offer.cost.caveat),
         gap=choice.gap,
@@ -84,9 +84,7 @@ def _steps(market: Market, reach: Reach, chosen: int, budget_cents: int | None) 
     steps, earlier, cents = [], 0, _cents(market)
 
     def added_by(offer: int) -> list[Judgement]:
-        return [
-            j for j in market.unlocks(offer) if j.may_choose >> offer & 1 and not j.offers.sure & j.may_choose & earlier
-        ]
+        return [j for j in market.unlocks(offer) if j.may_choose >> offer & 1 and not j.unlocked_by & earlier]
 
     while earlier != chosen:
         offer = max(members(chosen & ~earlier), key=lambda o: (sum(market.worth[j] for j in added_by(o)), -cents[o]))
@@ -128,7 +126,7 @@ def _step(
         hidden_estimate=hidden,
         cautions=_cautions(offer, unlocked, jobs, trial),
         jobs=jobs,
-        lost_without=market.count([j for j in unlocked if not j.offers.sure & j.may_choose & others]),
+        lost_without=market.count([j for j in unlocked if not j.unlocked_by & others]),
         runner_up=_runner_up(market, index, others, room),
         trial=trial,
     )
@@ -165,7 +163,7 @@ def _jobs(market: Market, reach: Reach, index: int, unlocked: Sequence[Judgement
 
 def _runner_up(market: Market, index: int, others: int, room: float) -> RunnerUp | None:
     """The offer that would add most in this one's place: within the budget if any is, and then the cheapest."""
-    left_open = {j for j in market.groups if j.offers.sure and not j.offers.sure & j.may_choose & others}
+    left_open = {j for j in market.groups if j.offers.sure and not j.unlocked_by & others}
     rivals = []
     for rival, cents in _cents(market).items():
         added = [j for j in market.unlocks(rival) if j in left_open and j.may_choose >> rival & 1]

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from coverage_plan.results import function_of
+
 _MOST_WORDS = 12
 _PYTEST_ID = re.compile(r"(?:.*[./\\])?(test_\w+|\w+_test)(?:\.py)?(?:(?:\.|::)\w+)*?(?:::(test\w*))?", re.ASCII)
 
@@ -12,7 +14,7 @@ def pytest_selection(tests: Iterable[str]) -> str:
 
     `-k` rather than ids, because a JUnit id cannot be turned back into a path. Any others that it takes in just skip.
     """
-    matches = [_PYTEST_ID.fullmatch(function[-500:]) for function in {test.partition("[")[0] for test in tests}]
+    matches = [_PYTEST_ID.fullmatch(function[-500:]) for function in set(map(function_of, tests))]
     found = [match for match in matches if match]
     if not found or len(found) < len(matches):
         return ""

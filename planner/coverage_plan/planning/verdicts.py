@@ -13,6 +13,7 @@ from coverage_plan.planning.need import CONFLICT, Need
 from coverage_plan.planning.reach import Facts, Reach, Reached, members, with_facts
 from coverage_plan.planning.standings import Standing, standings_of
 from coverage_plan.planning.terms import ANY_GPU, needs_a_gpu
+from coverage_plan.results import function_of
 from coverage_plan.results.model import NeverRun, Results
 from coverage_plan.words import listed
 from gpu_probe.language import (
@@ -45,6 +46,11 @@ class Judgement:
     doubtful_jobs: tuple[str, ...] = ()
     owned_may_do: bool = False
 
+    @property
+    def unlocked_by(self) -> int:
+        """The offers that surely run it and can be bought for its sake."""
+        return self.offers.sure & self.may_choose
+
 
 @dataclass(frozen=True, slots=True)
 class _Case:
@@ -73,7 +79,7 @@ def _tests_hinting_at_gpu(results: Results, needs: Mapping[str, Need], fleet: Fl
     """By their id or a package they need, or because most tests beside them need a GPU and none ran without one."""
 
     def parent(test: NeverRun) -> str:
-        return test.test.partition("[")[0].rpartition("::")[0]
+        return function_of(test.test).rpartition("::")[0]
 
     def ran_without_gpu(suite: str) -> bool:
         runners = map(fleet.known_runner_of, results.index.jobs_that_ran(suite))

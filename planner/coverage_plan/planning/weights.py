@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from coverage_plan.needs import Rules
+from coverage_plan.results import function_of
 from coverage_plan.results.model import NeverRun
 
 
@@ -11,12 +12,8 @@ def weights_of(
     tests: Sequence[NeverRun], sizes: Mapping[str, int | None], rules: Rules, count_functions: bool
 ) -> dict[str, float]:
     """A skipped module counts for its tests, if the source gives their number. A function's parameters may share 1."""
-    parameters = Counter(_function(test) for test in tests) if count_functions else Counter()
+    parameters = Counter(function_of(test.test) for test in tests) if count_functions else Counter()
     return {
-        test.test: rules.weight(test.test) * (sizes[test.test] or 1) / (parameters[_function(test)] or 1)
+        test.test: rules.weight(test.test) * (sizes[test.test] or 1) / (parameters[function_of(test.test)] or 1)
         for test in tests
     }
-
-
-def _function(test: NeverRun) -> str:
-    return test.test.partition("[")[0]

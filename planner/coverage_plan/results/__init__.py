@@ -1,6 +1,6 @@
 """What CI produced: result files, read and merged into the tests that never run."""
 
-from coverage_plan.results.ids import identity
+from coverage_plan.results.ids import function_of, identity
 from coverage_plan.results.load import read_results
 from coverage_plan.results.model import Job, Mark, NeverRun, Results, RunIndex, Scope, Skip, Status, Twin
 
@@ -14,6 +14,7 @@ __all__ = [
     "Skip",
     "Status",
     "Twin",
+    "function_of",
     "identity",
     "read_results",
 ]

@@ -16,7 +16,7 @@ from coverage_plan.planning.need import Need, needs_of
 from coverage_plan.planning.reach import Reach, Reached
 from coverage_plan.planning.terms import ANY_GPU, changeable_part, name_in, needs_a_gpu, terms_of
 from coverage_plan.planning.verdicts import Judgement
-from coverage_plan.results import identity
+from coverage_plan.results import function_of, identity
 from coverage_plan.results.model import Results, Status
 from gpu_probe.language import UNKNOWN, Requirement, all_of, capability, evaluate, names_in
 
@@ -147,5 +147,5 @@ class Trial:
 
 
 def _parents(test: str) -> list[str]:
-    parts = test.partition("[")[0].split("::")
+    parts = function_of(test).split("::")
     return ["::".join(parts[:end]) for end in range(1, len(parts))]

@@ -100,12 +100,14 @@ def _read(passes: Condition, stop: Stop, reason: str) -> Iterator[Guard]:
     rest = _partly_read(guard, unread, stop)
     if not read:
         yield rest
-    elif rest.certain and rest.requirement != UNKNOWN and all_of([*read, rest.requirement]) != all_of(read):
-        yield replace(rest, requirement=all_of([*read, rest.requirement]))
+        return
+    known, together = all_of(read), all_of([*read, rest.requirement])
+    # A reason that tells only of the part already read leaves the rest unexplained.
+    is_explained = together != known
+    if rest.certain and rest.requirement != UNKNOWN and is_explained:
+        yield replace(rest, requirement=together)
     else:
-        yield replace(guard, requirement=all_of(read))
-        # A reason that tells only of the part already read leaves the rest unexplained.
-        is_explained = all_of([*read, rest.requirement]) != all_of(read)
+        yield replace(guard, requirement=known)
         yield replace(rest, certain=False, requirement=rest.requirement if is_explained else UNKNOWN)
 
 

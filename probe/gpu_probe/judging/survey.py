@@ -77,6 +77,6 @@ def _all_gpu_facts(judged: Judged, healthy: bool) -> dict[str, Finding]:
     if usable := [(gpu, own) for gpu, own in judged if gpu.state == "usable"]:
         return shared_facts(usable)
     absent = Finding(False, "no GPU") if healthy else Finding(None, "no GPU could be used; see the problems")
-    facts = {name: absent for name, declared in CAPABILITIES.items() if declared.least_gpus or name == "driver_model"}
+    facts = {name: absent for name, declared in CAPABILITIES.items() if declared.can_be_absent}
     candidates = [(gpu, own) for gpu, own in judged if gpu.state == "unconfirmed"]
     return facts | unanimous_facts(candidates) if candidates else facts

@@ -29,6 +29,11 @@ class Capability(NamedTuple):
     choices: tuple[str, ...] = ()
     administrator: bool = False  # changing it takes one
 
+    @property
+    def can_be_absent(self) -> bool:
+        """Whether it is false, whatever its type, on a machine with no GPU."""
+        return self.least_gpus > 0 or self.name == "driver_model"
+
 
 def _gpu(name: str, help: str, type: Type = "flag", least_gpus: int = 1) -> Capability:
     return Capability(name, "hardware", type, help, least_gpus=least_gpus)

@@ -73,8 +73,7 @@ def read_value(name: str, raw: object) -> Value:
         if truth is None and text not in ("0", "1"):
             raise LanguageError(f"{name} is true, false or unknown, not {text!r}")
         return text == "1" if truth is None else truth
-    can_be_absent = declared.least_gpus > 0 or name == "driver_model"
-    if truth is not None and (declared.type in ("version", "open") or (can_be_absent and not truth)):
+    if truth is not None and (declared.type in ("version", "open") or (declared.can_be_absent and not truth)):
         return truth
     return read_constant(name, declared, text)
 

@@ -51,8 +51,9 @@ def read_annotated_list(text: Text) -> list[Recording] | None:
 
 
 def _entry(line: str, pattern: re.Pattern[str]) -> dict[str, str] | None:
-    bulleted = _BULLET.sub("", line[:10_000], count=1) != line[:10_000].lstrip()
-    line = _BULLET.sub("", line[:10_000], count=1).strip()
+    line = line[:10_000]
+    bare = _BULLET.sub("", line, count=1)
+    bulleted, line = bare != line.lstrip(), bare.strip()
     if marked := _MARKUP.match(line):
         line = (marked[1] or marked[2] or marked[3]) + line[marked.end() :]
     if line[:1] in ("`", '"', "'") and (end := line.find(line[0], 1)) > 0:

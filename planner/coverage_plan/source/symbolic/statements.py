@@ -12,7 +12,7 @@ from coverage_plan.source.symbolic.expressions import branch
 from coverage_plan.source.symbolic.methods import CHANGING
 from coverage_plan.source.symbolic.names import MISSING
 from coverage_plan.source.symbolic.operators import arithmetic, items_of, truth
-from coverage_plan.source.symbolic.values import Call, Frame, Lazy, Symbol, Value
+from coverage_plan.source.symbolic.values import Call, Frame, Lazy, Symbol, Value, last_name
 
 _MAX_TURNS = 200
 _CATCH_IMPORTS = {"ImportError", "ModuleNotFoundError", "Exception", "BaseException", "PackageNotFoundError"}
@@ -50,10 +50,10 @@ class Statements(Bindings):
                 self._leave(node, frame)
                 return False
             case ast.Raise(exc=raised):
-                if raised and self.reach.may_skip(node, frame) and not isinstance(raised, ast.Call):
-                    self.call(self.evaluate(raised, frame), Call((), {}, frame, node))
-                elif raised and self.reach.may_skip(node, frame):
-                    self.evaluate(raised, frame)
+                if raised and self.reach.may_skip(node, frame):
+                    error = self.evaluate(raised, frame)
+                    if not isinstance(raised, ast.Call):
+                        self.call(error, Call((), {}, frame, node))
                 return False
             case _:
                 return self._compound(node, frame)
@@ -98,7 +98,7 @@ class Statements(Bindings):
         frame.exits.append((type(node), frame.branch_condition(), value))
 
     def _if(self, node: ast.If, frame: Frame) -> bool:
-        if getattr(node.test, "id", getattr(node.test, "attr", "")) == "TYPE_CHECKING":
+        if last_name(node.test) == "TYPE_CHECKING":
             # Packages that load lazily say only here where their names come from.
             self.execute(node.body, frame)
             return self.execute(node.orelse, frame)
@@ -254,14 +254,12 @@ class Statements(Bindings):
 def _catches_imports(handler: ast.ExceptHandler) -> bool:
     if handler.type is None:
         return True
-    return any(getattr(each, "id", getattr(each, "attr", "")) in _CATCH_IMPORTS for each in ast.walk(handler.type))
+    return any(last_name(each) in _CATCH_IMPORTS for each in ast.walk(handler.type))
 
 
 def _mentions_import(node: ast.Try) -> bool:
     return any(
-        isinstance(each, ast.Import | ast.ImportFrom)
-        or "import" in getattr(each, "id", getattr(each, "attr", "")).lower()
-        for each in ast.walk(node)
+        isinstance(each, ast.Import | ast.ImportFrom) or "import" in last_name(each).lower() for each in ast.walk(node)
     )
 
 

@@ -237,10 +237,15 @@ def has_decorator(node: ast.AST, *names: str) -> bool:
     return decorator_named(node, *names) is not None
 
 
+def last_name(node: ast.AST) -> str:
+    """The `b` of `b` or of `a.b`; empty for any other node."""
+    return getattr(node, "id", getattr(node, "attr", ""))
+
+
 def decorator_named(node: ast.AST, *names: str) -> ast.expr | None:
     for decorator in getattr(node, "decorator_list", ()):
         callee = decorator.func if isinstance(decorator, ast.Call) else decorator
-        if getattr(callee, "attr", getattr(callee, "id", "")) in names:
+        if last_name(callee) in names:
             found: ast.expr = decorator
             return found
     return None
