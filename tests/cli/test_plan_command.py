@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -98,3 +99,24 @@ def test_explain_a_bare_reason(capsys):
 def test_explain_a_test_that_is_nowhere(capsys):
     assert main(["explain", "tests/test_a.py::test_b"]) == 2
     assert "--skips or --source" in capsys.readouterr().err
+
+
+def test_the_output_does_not_overwrite_a_trial(review, capsys):
+    skips, trial = review.write("skips.json", SKIPS), review.write("trial.json", SKIPS)
+    assert main(["--skips", skips, "--trial", f"aws/g6.xlarge={trial}", "--output", trial]) == 2
+    assert "would overwrite" in capsys.readouterr().err
+    assert (review.folder / "trial.json").read_text() == SKIPS
+
+
+@pytest.mark.parametrize("gate", [["--fail-on", "unhealthy-job"], ["annotate", "--check", "--source", "."]])
+def test_a_gate_fails_though_nobody_reads_the_output(review, gate):
+    review.write("test_k.py", "def test_link(): ...\n")
+    review.job("job", {"test_k::test_link": "needs NVLink"})
+    reading, writing = os.pipe()
+    os.close(reading)
+    script = "import sys; from coverage_plan.cli.main import main; sys.exit(main())"
+    command = [sys.executable, "-c", script, *gate, "--skips", "results"]
+    done = subprocess.run(command, cwd=review.folder, stdout=writing, stderr=subprocess.PIPE, text=True)
+    os.close(writing)
+    assert done.returncode == 1
+    assert "BrokenPipe" not in done.stderr

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from coverage_plan.cli.output import printing
 from coverage_plan.cli.plan_options import warn
 from coverage_plan.words import counted
 from gpu_probe.inputs import printable
@@ -43,16 +44,16 @@ def main(argv: Sequence[str]) -> int:
     results = read_results(options.skips, progress=sys.stderr.isatty())
     annotations = plan_annotations(results, options.source, rules)
     warn((*results.warnings, *annotations.warnings))
-    for edit in annotations.edits:
-        name = _name_of(edit.path, Path(options.source))
-        if options.write:
-            edit.write()
-        elif options.check:
-            for change in edit.changes:
-                print(printable(f"{name}:{change.line}: {_FAULTS[change.kind]}: {change.comment}"))
-        else:
-            _show(edit.diff(printable(name)))
-    sys.stdout.flush()
+    with printing():
+        for edit in annotations.edits:
+            name = _name_of(edit.path, Path(options.source))
+            if options.write:
+                edit.write()
+            elif options.check:
+                for change in edit.changes:
+                    print(printable(f"{name}:{change.line}: {_FAULTS[change.kind]}: {change.comment}"))
+            else:
+                _show(edit.diff(printable(name)))
     print(_summary(annotations.edits, options.write), file=sys.stderr)
     return int(options.check and bool(annotations.edits))
 

@@ -2,7 +2,6 @@
 
 import gc
 import importlib
-import os
 import sys
 from collections.abc import Sequence
 
@@ -10,6 +9,7 @@ from gpu_probe.inputs import InputError
 
 # Each is a module here with `main(argv) -> int`, imported only when used so that --help comes up at once.
 _COMMANDS = ("annotate", "catalog", "explain")
+_STOPPED_BY_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,13 +19,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)
     try:
         status: int = importlib.import_module(f"coverage_plan.cli.{command}").main(arguments)
-        sys.stdout.flush()
     except InputError as error:
         print(f"coverage-plan: error: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except BrokenPipeError:  # stderr went to the same reader, so the outcome could not be told
+        return _STOPPED_BY_PIPE
     except KeyboardInterrupt:
         return 130
     return status

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gpu_probe.inputs import InputError
@@ -21,12 +22,23 @@ def check_output(output: str | None, inputs: Iterable[str]) -> None:
         raise InputError("--output would overwrite this input", output)
 
 
+@contextmanager
+def printing() -> Iterator[None]:
+    """A reader that leaves early, as `| head` does, ends the output but not the command: a gate must still fail."""
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def write_output(text: str, output: str | None = None, for_terminal: bool = True) -> None:
     """Files and data are UTF-8. Text for a terminal is in the terminal's own encoding."""
     if output is None or output == "-":
         encoding = (sys.stdout.encoding if for_terminal else None) or "utf-8"
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode(encoding, "backslashreplace"))
+        with printing():
+            sys.stdout.flush()
+            sys.stdout.buffer.write(text.encode(encoding, "backslashreplace"))
         return
     try:
         _write_whole(Path(output), text.encode("utf-8", "backslashreplace"))

@@ -44,6 +44,7 @@ def main(argv: Sequence[str]) -> int:
     # A JSON plan may take the place of the one that it follows.
     kept = [
         *args.skips,
+        *(path for paths in _trial_paths(args.trial).values() for path in paths),
         *args.fleet,
         *args.overlay,
         args.catalog,
