@@ -197,3 +197,20 @@ def test_a_part_of_a_package_is_no_second_package(tmp_path):
 def test_a_switch_that_is_on_by_default_is_not_asked_for(tmp_path):
     found = read(tmp_path, "os.getenv('RUN_SMALL', '1') != '1' or torch.cuda.device_count() < 2")
     assert found == ["gpu_count >= 2"]
+
+
+def test_numbers_are_sorted_too(tmp_path):
+    assert read(tmp_path, "torch.cuda.device_count() < sorted([8, 2])[0]") == ["gpu_count >= 2"]
+
+
+def test_an_inner_loop_keeps_the_break_of_the_outer_one(tmp_path):
+    text = """
+    def test_it():
+        for attempt in [1]:
+            if torch.cuda.device_count() >= 2:
+                break
+            while vendor.is_busy():
+                pass
+            pytest.skip("no")
+    """
+    assert needs_in(tmp_path, text) == ["gpu_count >= 2"]

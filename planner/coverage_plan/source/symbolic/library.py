@@ -113,6 +113,9 @@ def _sorted(call: Call) -> Value:
     values = sequence(call.argument(0))
     if values is not None and not call.keywords and all(isinstance(value, str) for value in values):
         return listed(sorted(map(str, values)))
+    numbers = [value for value in values or () if isinstance(value, int | float)]
+    if numbers and not call.keywords and len(numbers) == len(values or ()):
+        return listed(sorted(numbers))
     return _copy(call)
 
 

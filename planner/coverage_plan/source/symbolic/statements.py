@@ -66,8 +66,9 @@ class Statements(Bindings):
             case ast.For() | ast.AsyncFor():
                 return self._loop(node, frame)
             case ast.While(test=test, body=body):
+                earlier = len(frame.exits)
                 self._turn(body, Unread(usual=True), test, frame, is_known=False)
-                frame.exits = [each for each in frame.exits if each[0] is not ast.Break]
+                frame.exits[earlier:] = [each for each in frame.exits[earlier:] if each[0] is not ast.Break]
             case ast.Try():
                 return self._try(node, frame)
             case ast.With(items=items, body=body) | ast.AsyncWith(items=items, body=body):
