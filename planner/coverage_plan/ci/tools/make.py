@@ -122,7 +122,7 @@ class _Makefile:
 
     def build(self, target: str) -> bool:
         """Whether some rule makes the target."""
-        if has_gap(target):
+        if has_gap(target) and target not in self.rules:
             return sum(self.build(name) for name in list(self.rules) if matches(without_gaps(target, "*"), name)) > 0
         name = next(
             (name for name in (target, *self.rules) if name in self.rules and matches(name.replace("%", "*"), target)),
