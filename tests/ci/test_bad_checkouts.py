@@ -96,3 +96,15 @@ def test_damaged_files_never_crash_a_scan(tmp_path):
         files = {name: damaged(text) for name, text in (test_shell.FILES | test_tools.FILES).items()}
         files |= {f".github/workflows/{at}.yml": workflow(damaged(chance.choice(scripts))) for at in range(15)}
         assert "o" in outcome(scanned(tmp_path / str(number), files | GOOD)).partition("?")[0]
+
+
+def test_a_test_file_that_cannot_be_parsed_is_still_selected(tmp_path):
+    text = "import os\n\ndef test_new(): later syntax!\n\nclass TestMore:\n    def test_newer(self): pass\n"
+    found = scanned(tmp_path, {WORKFLOW: workflow("pytest tests -m 'not slow'"), "tests/test_a.py": text})
+    assert outcome(found) == "abg"
+    assert found.selected["tests/test_a.py"] == {"tests/test_a.py::test_new", "tests/test_a.py::TestMore::test_newer"}
+
+
+def test_a_make_rule_whose_name_is_partly_unknown(tmp_path):
+    makefile = "all: dist/$(VERSION).zip\ndist/$(VERSION).zip:\n\tpytest other\n"
+    assert outcome(scanned(tmp_path, {WORKFLOW: workflow("make"), "Makefile": makefile})) == "o"

@@ -22,6 +22,7 @@ from coverage_plan.evidence.source.ignoring import IgnoredFiles
 from coverage_plan.evidence.source.lit import LitTests
 from coverage_plan.evidence.source.mark_names import MarkNames
 from coverage_plan.evidence.source.marks import Decorations
+from coverage_plan.evidence.source.plain_tests import plain_test_names
 from coverage_plan.evidence.source.project_packages import imported_packages, own_packages
 from coverage_plan.evidence.source.pytest_config import PytestConfig, PytestConfigs
 from coverage_plan.evidence.source.silent_tests import may_hold_silent_tests, silent_need
@@ -169,11 +170,12 @@ class SourceTree:
 
     def tests(self, file: str) -> tuple[str, ...]:
         """The ids of a file's tests, without parameters, with those that it inherits or imports."""
-        found = {
-            "::".join((shown(parts), *names)): target
-            for parts in self._python_file(file)
-            for names, target in self._collector.tests_of(parts)
-        }
+        found: dict[str, Target | None] = {}
+        for parts in self._python_file(file):
+            tests: dict[tuple[str, ...], Target | None] = dict(self._collector.tests_of(parts))
+            if not tests and self._interpreter.module(parts) is None:
+                tests = dict.fromkeys(plain_test_names(self._files.text(parts)))
+            found |= {"::".join((shown(parts), *names)): target for names, target in tests.items()}
         self._targets.update(found)
         return tuple(found)
 
