@@ -1721,18 +1721,21 @@ rules:
   - {when: compute_capability == 11.0, sure: true, spans: {cuda_toolkit: {least: "13.0"}, cuda_driver: {least: "13.0"}}}
 
 # The GPUs of the instance types that CI files name, by number, whether on offer above or not. The sources are
-# karpenter-aws, gcp-calculator and list-prices; Azure's sizes that are not on offer are recalled.
+# karpenter-aws, gcp-calculator and list-prices; Azure's sizes that are not on offer and the GB200 types are recalled.
+# The names with `saas` are GitLab's hosted runners, and those with `gpu.nvidia` CircleCI's, as their makers list them.
 instance_types:
   k80: {1: [p2.xlarge], 8: [p2.8xlarge], 16: [p2.16xlarge]}
   m60: {1: [g3s.xlarge, g3.4xlarge], 2: [g3.8xlarge], 4: [g3.16xlarge]}
   v100-sxm2-16: {1: [p3.2xlarge], 4: [p3.8xlarge], 8: [p3.16xlarge]}
   v100-sxm2-32: {8: [p3dn.24xlarge]}
   t4: {1: [g4dn.xlarge, g4dn.2xlarge, g4dn.4xlarge, g4dn.8xlarge, g4dn.16xlarge, Standard_NC4as_T4_v3,
-    Standard_NC8as_T4_v3, Standard_NC16as_T4_v3, linux_4_core_gpu, windows_4_core_gpu], 4: [g4dn.12xlarge,
-    Standard_NC64as_T4_v3], 8: [g4dn.metal]}
+    Standard_NC8as_T4_v3, Standard_NC16as_T4_v3, linux_4_core_gpu, windows_4_core_gpu, gpu.nvidia.medium,
+    saas-linux-medium-amd64-gpu-standard], 2: [gpu.nvidia.small.multi], 4: [g4dn.12xlarge, Standard_NC64as_T4_v3,
+    gpu.nvidia.medium.multi], 8: [g4dn.metal]}
+  a10: {1: [Standard_NV36ads_A10_v5], 2: [Standard_NV72ads_A10_v5]}
   t4g: {1: [g5g.xlarge, g5g.2xlarge, g5g.4xlarge, g5g.8xlarge], 2: [g5g.16xlarge, g5g.metal]}
-  a10g: {1: [g5.xlarge, g5.2xlarge, g5.4xlarge, g5.8xlarge, g5.16xlarge], 4: [g5.12xlarge, g5.24xlarge],
-    8: [g5.48xlarge]}
+  a10g: {1: [g5.xlarge, g5.2xlarge, g5.4xlarge, g5.8xlarge, g5.16xlarge, gpu.nvidia.small.gen2],
+    4: [g5.12xlarge, g5.24xlarge], 8: [g5.48xlarge]}
   a100-sxm-40: {1: [a2-highgpu-1g], 2: [a2-highgpu-2g], 4: [a2-highgpu-4g], 8: [a2-highgpu-8g, p4d.24xlarge,
     Standard_ND96asr_v4], 16: [a2-megagpu-16g]}
   a100-sxm-80: {1: [a2-ultragpu-1g], 2: [a2-ultragpu-2g], 4: [a2-ultragpu-4g], 8: [a2-ultragpu-8g, p4de.24xlarge,
@@ -1748,6 +1751,7 @@ instance_types:
   h100-nvl: {1: [Standard_NC40ads_H100_v5], 2: [Standard_NC80adis_H100_v5]}
   h200-sxm: {8: [p5e.48xlarge, p5en.48xlarge, a3-ultragpu-8g, Standard_ND96isr_H200_v5]}
   b200: {8: [p6-b200.48xlarge, a4-highgpu-8g]}
+  gb200: {4: [p6e-gb200.36xlarge, a4x-highgpu-4g, Standard_ND128isr_NDR_GB200_v6]}
   b300: {8: [p6-b300.48xlarge]}
   rtx-pro-4500-server: {1: [g7.2xlarge, g7.4xlarge, g7.8xlarge], 2: [g7.12xlarge], 4: [g7.24xlarge], 8: [g7.48xlarge]}
   rtx-pro-6000-server: {1: [g7e.2xlarge, g7e.4xlarge, g7e.8xlarge, g4-standard-48], 2: [g7e.12xlarge, g4-standard-96],

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import pairwise
 
 from coverage_plan.ci.checkout import Checkout
 from coverage_plan.ci.model import RunnerLabel
@@ -14,15 +15,19 @@ from gpu_probe.language import Value
 from gpu_probe.vocabulary import Maker, find_generation, find_model, maker_of_architecture, makers, memory_in_name
 
 _COUNT = r"(1|2|3|4|6|8|16)"
+# With no word for GPUs after it, a number may have another unit, and 16 is more often the memory: `v100-16`.
+_BARE_COUNT = r"(1|2|3|4|6|8)\b(?! (?:core|v?cpu|gb|gib|node)s?\b)"
 # Ways of writing the number of GPUs, tried in order on the label's words. `MODEL` stands where the model was.
 _COUNTS = (
     rf"\b(?:num )?gpus {_COUNT}\b",  # gpus=4
-    rf"(?<!cuda )\b{_COUNT} ?(?:x )?(?:[gnhtx]pu|card|gaudi)s?\b",  # 2-gpu
+    rf"\b{_COUNT} ?(?:x )?(?:[gnhtx]pu|card|gaudi)s?\b",  # 2-gpu
     rf"\b{_COUNT} ?x MODEL|MODEL (?:\d+gb? |pcie |sxm\d? )*x ?{_COUNT}\b",  # 8xH100, T4_X_4
-    rf"\bgpus? ?(?:x ?)?{_COUNT}\b",  # linux-mi300-gpu-1
-    rf"\bgpu MODEL (?:[a-z]+ )*{_COUNT}\b(?! core)",  # NVIDIA's: linux-amd64-gpu-h100-latest-2
-    rf"MODEL (?:\d+gb? )?{_COUNT}\b(?! core)",  # PyTorch's and Modal's: linux.aws.h100.4, H100:2
+    rf"\b[gn]pus?(?: ?x ?| ){_BARE_COUNT}",  # linux-mi300-gpu-1, but `gpu2` is a host
+    rf"MODEL (?:latest|earliest) {_BARE_COUNT}",  # NVIDIA's: linux-amd64-gpu-h100-latest-2
+    rf"MODEL (?:\d+gb? )?{_BARE_COUNT}",  # PyTorch's and Modal's: linux.aws.h100.4, H100:2
+    rf"MODEL {_COUNT} queue\b",
 )
+_VERSION = re.compile(r"(?<![a-z])(cuda|rocm|py|python|torch|driver|tier)[-_ ]?\d+(?:\.\d+)*(?![a-z\d])")
 # Conventions in which a model with no number is one GPU: PyTorch's, and GitHub's own GPU runner.
 _ONE_BY_DEFAULT = re.compile(
     r"^linux aws MODEL$|^(?:mt )?l \w+ \d+ \d+ MODEL$|^4 core \w+ gpu MODEL$|^gpu MODEL 4 core$"
@@ -30,11 +35,22 @@ _ONE_BY_DEFAULT = re.compile(
 )
 _HAS_NO_GPU = re.compile(
     r"^(?:\w+ )?(?:ubuntu|windows|macos)(?: (?:latest|slim|arm|arm64|x64|intel|x?large|\d+|\d* ?cores?))+$"  # hosted
-    r"|\bcpu\d*\b|^(?:linux|windows)(?: arm64)? \d*x?large\b|\b[cmrt]\d[a-z]* (?:flex )?\d*x?large\b|\bsaas\b"
+    r"|\bcpu(?:\d+m?)?\b|^(?:linux|windows)(?: arm64)? \d*x?large\b|\b[cmrt]\d[a-z]* (?:flex )?\d*x?large\b|\bsaas\b"
     r"|^(?:blacksmith|depot|ubicloud|buildjet|warp)\b|^(?:mt )?l \w+ \d+ \d+$|^\d+ core (?:ubuntu|windows)$"
+    r"|^(?:linux|windows) (?:x86|arm64) [cent]\d[ad]? \d+\b"  # Google's, by the family of the machine
 )
 _COUNT_WORDS = {"solo": "1", "duo": "2", "dual": "2", "quad": "4"}
-_MAKER_WORDS = {"cuda": "nvidia", "nvidia": "nvidia", "oneapi": "intel", "mps": "apple", "metal": "apple"}
+_MAKER_WORDS = {
+    word: maker
+    for maker, words in {
+        "nvidia": "cuda nvidia",
+        "amd": "amdgpu",
+        "intel": "oneapi pvc bmg",
+        "apple": "mps metal",
+    }.items()
+    for word in words.split()
+}
+_CLOUD_WORDS = {"gpu", "aws", "ec2", "family", "nvidia", "cuda"}
 _PLATFORMS: dict[str, dict[str, Value]] = {
     r"linux|ubuntu": {"os": "linux"},
     r"windows|win": {"os": "windows"},
@@ -93,7 +109,7 @@ class LabelReader:
 @lru_cache(maxsize=4096)
 def machine_of(text: str, system: str = "", gpu_hint: str = "") -> LabelledMachine:
     text = re.sub(r"(?<![a-z0-9])(\d{1,2})x(?=[a-z]+\d)", r"\1x ", without_gaps(text[:300], " unknown ").lower())
-    text = re.sub(r"(?<=\d)xl\b", "xlarge", text)
+    text = re.sub(r"(?<=\d)xl\b", "xlarge", _VERSION.sub(r"\1 version", text))
     text = re.sub(rf"\b({'|'.join(_COUNT_WORDS)})\b(?!.(?:core|socket))", lambda m: f"{_COUNT_WORDS[m[1]]} gpus", text)
     text = re.sub(r"(?<![a-z0-9])(?<!rtx.)(?=[2-5]0[6-9]0(?!\d))", "rtx ", text)  # a bare 4090
     words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=\d\d)(x\d)\b", r" \1", text))
@@ -138,8 +154,9 @@ def _named_chips(words: list[str]) -> Iterator[tuple[str | None, Maker, dict[str
         return " ".join([*words[:start], "MODEL", *words[start + length :]])
 
     for start, length in ((start, length) for start in range(len(words)) for length in (4, 3, 2, 1)):
-        key = "".join(words[start : start + length])
-        found = find_model(key) if start + length <= len(words) else None
+        parts = words[start : start + length]
+        key = "".join(parts)
+        found = find_model(key) if len(parts) == length and _may_be_one_name(parts) else None
         if found and _is_meant(found.maker, key, words):
             spelt = next((name for name in found.aliases if re.sub(r"\W", "", name).lower() == key), found.label)
             kind = "accelerator" if found.maker.accelerator else "gpu"
@@ -159,15 +176,22 @@ def _named_chips(words: list[str]) -> Iterator[tuple[str | None, Maker, dict[str
             yield None, makers()["nvidia"], {"compute_capability": architecture if is_one else None}, marked(start)
         elif sm := re.fullmatch(r"sm(\d\d?)(\d)a?", word):
             yield None, makers()["nvidia"], {"compute_capability": f"{sm[1]}.{sm[2]}"}, marked(start)
+        elif re.fullmatch(r"p\d", word) and start and _CLOUD_WORDS.isdisjoint(words):  # a priority, or a rack
+            continue
         elif known := next(filter(None, (machine_of_label(f"{word}.{size}") for size in _SIZES)), {}).get("gpu_model"):
             yield str(known), makers()["nvidia"], {"gpu_model": known}, marked(start)
 
 
+def _may_be_one_name(parts: list[str]) -> bool:
+    """`a3-0` is no A30, and `l-4` no L4."""
+    return not any(right.isdigit() and (left[-1].isdigit() or len(left) == 1) for left, right in pairwise(parts))
+
+
 def _is_meant(maker: Maker, key: str, words: list[str]) -> bool:
-    """`m2` and `a2` are also the names of sizes and families of CPU machines."""
+    """`m2`, `a2` and `a16` are also the names of sizes, families of CPU machines and racks."""
     if maker.name == "apple":
         return any(word.startswith(("mac", "apple", "osx", "darwin")) for word in words)
-    return len(key) > 2 or key in ("t4", "l4") or "gpu" in words
+    return (len(key) > 2 and key != "a16") or key in ("t4", "l4") or not {"gpu", "nvidia"}.isdisjoint(words)
 
 
 def _maker_named(words: list[str]) -> Maker | None:
