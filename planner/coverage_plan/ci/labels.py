@@ -1,15 +1,15 @@
 """From a runner's label to the machine that it names. What a label does not tell stays unknown."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
 from coverage_plan.ci.checkout import Checkout
 from coverage_plan.ci.model import RunnerLabel
-from coverage_plan.ci.values import gap, without_gaps
-from coverage_plan.ci.yaml_files import Located, UnreadableYaml, as_list, as_mapping, as_text, read_yaml, texts_in
+from coverage_plan.ci.values import without_gaps
+from coverage_plan.ci.yaml_files import UnreadableYaml, as_list, as_mapping, as_text, read_yaml, texts_in
 from coverage_plan.hardware import machine_of_label
 from gpu_probe.language import Value
 from gpu_probe.vocabulary import Maker, find_generation, find_model, maker_of_architecture, makers, memory_in_name
@@ -59,9 +59,6 @@ _PLATFORMS: dict[str, dict[str, Value]] = {
     r"arm|arm64|aarch64": {"cpu_arch": "aarch64"},
 }
 _SIZES = ("xlarge", "2xlarge", "24xlarge", "48xlarge")
-_LABEL_SHAPED = re.compile(r"(?<![\w./-])[A-Za-z0-9]+(?:[._-][A-Za-z0-9]+)+(?![\w/])")
-_BETWEEN_ROWS = re.compile(r"(?m)^[ \t]*- |\}\s*,\s*\{")  # of a list in YAML or JSON
-_ROW_ENTRY = re.compile(r"""\b(\w+)["']?: *["']?([\w.-]+)""")
 
 
 @dataclass(frozen=True)
@@ -199,27 +196,3 @@ def _maker_named(words: list[str]) -> Maker | None:
     by_word |= {word: makers()[name] for word, name in _MAKER_WORDS.items() if word != "metal" or "macos" in words}
     by_word |= {name: makers()[name] for name in ("amd", "intel") if "gpu" in words}
     return next((by_word[word] for word in words if word in by_word), None)
-
-
-def labels_among(texts: Iterable[str], system: str) -> list[RunnerLabel]:
-    """The words in these texts that name a GPU and how many there are, and the lists of self-hosted labels."""
-    found: dict[str, RunnerLabel] = {}
-    for text in (text for text in texts if isinstance(text, Located)):
-        for offset, row in enumerate(text.split("\n")[:5000]):
-            row = row[:1000].partition("#")[0]
-            lists = [re.sub(r"[\"']", "", each) for each in re.findall(r"\[(.?self-hosted[^]$]*)\]", row)]
-            for word in (*_LABEL_SHAPED.findall(row), *lists):
-                if word not in found and (word in lists or ((machine := machine_of(word)).model and machine.count)):
-                    found[word] = RunnerLabel(word, f"{text.path}:{text.line + offset}", system)
-    return list(found.values())
-
-
-def labels_filled_in(label: RunnerLabel, texts: Iterable[str]) -> list[RunnerLabel]:
-    """`linux-gpu-⟦GPU⟧-1` once for each row of a matrix in these texts, such as `{GPU: l4}`, that gives it a model."""
-    filled: dict[str, None] = {}
-    for row in (row for text in texts for row in _BETWEEN_ROWS.split(re.sub(r"(?m)^[ \t]*#.*", "", text))[:5000]):
-        text = label.text
-        for name, value in _ROW_ENTRY.findall(row[:1000]):
-            text = text.replace(gap(name), value)
-        filled[text] = None
-    return [replace(label, text=text) for text in filled if text != label.text and machine_of(text).model]

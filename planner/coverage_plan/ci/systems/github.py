@@ -7,18 +7,18 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from coverage_plan.ci.follow import Follower
-from coverage_plan.ci.labels import labels_among, labels_filled_in
 from coverage_plan.ci.model import CiJob, RunnerLabel
 from coverage_plan.ci.systems.expressions import Context, Open, as_choices, condition, interpolated, resolved
+from coverage_plan.ci.systems.github_labels import texts_behind, worked_out
 from coverage_plan.ci.systems.github_matrix import rows_of
 from coverage_plan.ci.systems.github_steps import Steps, follow_inputs
 from coverage_plan.ci.systems.reading import MOST_DEPTH, CiReading
 from coverage_plan.ci.tools.listings import note_job_outputs
 from coverage_plan.ci.tools.mentions import without_comments
 from coverage_plan.ci.trace import Command, Listings
-from coverage_plan.ci.values import combinations, either, gap, has_gap, shown, ways, without_gaps
+from coverage_plan.ci.values import combinations, either, gap, shown, ways, without_gaps
 from coverage_plan.ci.workspace import WORKSPACE
-from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, place_of, texts_in
+from coverage_plan.ci.yaml_files import as_list, as_mapping, as_text, place_of, texts_in
 
 FOLDER = ".github/workflows"
 
@@ -143,7 +143,7 @@ class _WorkflowRun:
                 self._steps(name, job, context, workflow, steps)
         self._remember(name, job, follower)
         self.listings.setdefault(name, {}).update(follower.listings)
-        labels = [found for label in labels for found in self._from_earlier_jobs(label, job)]
+        labels = worked_out(labels, self._earlier_texts(job))
         stem = posixpath.splitext(posixpath.basename((*self.callers, self.path)[0]))[0]
         found = CiJob(
             name=f"{stem} / {shown(title)}",
@@ -197,18 +197,10 @@ class _WorkflowRun:
 
     def _remember(self, name: str, job: dict[str, Any], follower: Follower) -> None:
         if name not in self.texts and ("outputs" in job or "uses" in job):
-            files = [Located.at(self.reading.checkout.read(path) or "", path, 1) for path in follower.files_read]
             own = texts_in([job.get("steps"), job.get("with"), job.get("env")])
             shared = as_mapping(self.reading.document(self.path).get("env"))
             used = [value for key, value in shared.items() if any(key in text for text in own)]
-            self.texts[name] = [*own, *texts_in(used), *files]
-
-    def _from_earlier_jobs(self, label: RunnerLabel, job: Mapping[str, Any]) -> list[RunnerLabel]:
-        """A label that an earlier job works out is taken to be any GPU label that this earlier job spells."""
-        if not has_gap(label.text):
-            return [label]
-        texts, is_partly_known = self._earlier_texts(job), without_gaps(label.text).strip(" ,")
-        return (labels_filled_in(label, texts) if is_partly_known else labels_among(texts, "github")) or [label]
+            self.texts[name] = texts_behind(self.reading.checkout, [*own, *texts_in(used)], job, follower.files_read)
 
     def _earlier_listings(self, job: Mapping[str, Any]) -> Listings:
         own = (self.listings.get(as_text(name), {}) for name in as_list(job.get("needs")))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from coverage_plan.ci.checkout import Checkout
+from coverage_plan.ci.labels import machine_of
 from coverage_plan.ci.model import EVERYTHING, CiJob, RunnerLabel
 from coverage_plan.ci.systems.reading import MOST_DEPTH, CiReading, matrix_rows
 from coverage_plan.ci.tools.mentions import TEST_WORD
@@ -11,11 +13,24 @@ from coverage_plan.ci.tools.shells import windows_script
 from coverage_plan.ci.trace import Command, Trace
 from coverage_plan.ci.values import Choices, gap, narrowed, shown
 from coverage_plan.ci.workspace import WORKSPACE
-from coverage_plan.ci.yaml_files import TaggedList, as_list, as_mapping, as_text, place_of, rewritten
+from coverage_plan.ci.yaml_files import (
+    TaggedList,
+    UnreadableYaml,
+    as_list,
+    as_mapping,
+    as_text,
+    place_of,
+    read_yaml,
+    rewritten,
+)
 
 _NOT_JOBS = {"default", "include", "stages", "variables", "workflow", "image", "services", "cache", "spec"}
 _SCRIPTS = ("before_script", "script", "after_script")
 _VARIABLE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
+_FOR_CI = re.compile(r"(?i)(?<![a-z])ci(?![a-z])|gitlab|cscs|pipeline")
+_ONLY_SHOWN = re.compile(r"(?i)example|template|docs?/|third.?party")
+_SLURM_COUNTS = ("SLURM_GPUS_PER_NODE", "SLURM_GPUS")
+_SLURM_OPTION = re.compile(r"--(?:gres[= ]gpu:|gpus(?:-per-node)?[= ])(?:([\w-]+):)?(\d+)\b")
 
 
 def read(reading: CiReading) -> None:
@@ -23,6 +38,23 @@ def read(reading: CiReading) -> None:
     for path in sorted(reading.checkout.named(r"\.?gitlab-ci\.ya?ml"), key=lambda path: path.count("/")):
         if path not in reading.files and (path.count("/") < 2 or path.startswith(".")):
             _Pipeline(reading, [path], {}, ()).follow()
+    # Services such as CSCS's start files of any name, on events that are set there.
+    others = [path for path in reading.checkout.named(r".*\.ya?ml") if path not in reading.files]
+    pipelines = {path: _Pipeline(reading, [path], {}, ()) for path in others if _is_pipeline(reading.checkout, path)}
+    parts = {part for path, each in pipelines.items() for part in each.files - {path}}
+    for path in sorted(pipelines.keys() - parts):
+        pipelines[path].follow()
+
+
+def _is_pipeline(checkout: Checkout, path: str) -> bool:
+    if path.count("/") > 2 or not _FOR_CI.search(path) or _ONLY_SHOWN.search(path):
+        return False
+    try:
+        is_first = re.search(r"(?m)^(?:stages|include):", checkout.read(path) or "")
+        settings = as_mapping(read_yaml(checkout, path)[-1]) if is_first else {}
+    except (UnreadableYaml, IndexError):
+        return False
+    return any(as_mapping(each).keys() & {"script", "extends", "trigger"} for each in settings.values())
 
 
 class _Pipeline:
@@ -30,6 +62,7 @@ class _Pipeline:
         self, reading: CiReading, includes: Any, variables: Mapping[str, Choices], parents: tuple[str, ...]
     ) -> None:
         self.reading, self.variables, self.parents = reading, variables, parents
+        self.files: set[str] = set()
         self._included: set[str] = set()
         self.settings = self._with_includes({"include": includes}, 0)
 
@@ -48,6 +81,7 @@ class _Pipeline:
             for path in paths:
                 if (key := f"{path} {given.get('inputs')}") not in self._included and self.reading.has_room(path):
                     self._included.add(key)
+                    self.files.add(path)
                     merged = _merged(
                         merged, self._with_includes(self._file(path, as_mapping(given.get("inputs"))), depth + 1)
                     )
@@ -85,7 +119,7 @@ class _Pipeline:
         own, merged = as_mapping(self.settings.get(name)), dict[str, Any]()
         for base in map(as_text, as_list(own.get("extends"))) if depth <= MOST_DEPTH else ():
             merged = _merged(
-                merged, self._extended(base, trace, depth + 1) if base in self.settings else {"unseen": base}
+                merged, self._extended(base, trace, depth + 1) if base in self.settings else {"unseen": {base: None}}
             )
         return _merged(merged, own)
 
@@ -110,16 +144,16 @@ class _Pipeline:
         command, lines = Command(follower, where, env=env), [line for key in _SCRIPTS for line in as_list(job.get(key))]
         with follower.within_limits(where):
             windows_script(command, "\n".join(map(as_text, lines))) if "windows" in tags else command.shell_lines(lines)
-        if "unseen" in job and not job.get("script"):
-            may_test = TEST_WORD.search(f"{name} {job['unseen']} {job.get('stage')}")
+        if (unseen := " or ".join(as_mapping(job.get("unseen")))) and not job.get("script"):
+            may_test = TEST_WORD.search(f"{name} {unseen} {job.get('stage')}")
             follower.cannot_follow(
-                where, f"its script is in {job['unseen']}, which is not seen", EVERYTHING if may_test else ()
+                where, f"its script is in {unseen}, which is not seen", EVERYTHING if may_test else ()
             )
         title = f"{name}: [{', '.join(map(as_text, row.values()))}]" if row else name
         found = CiJob(name=shown(title), where=where, label=None, automatic=automatic, result_names=(title,))
-        self.reading.jobs += follower.jobs(
-            found, [RunnerLabel(tags, place_of(job["tags"], where), "gitlab")] if tags else []
-        )
+        label = ", ".join(filter(None, [tags or _runner_template(job), *_asked_of_slurm(env)]))
+        labels = [RunnerLabel(label, place_of(job.get("tags"), where), "gitlab")] if label else []
+        self.reading.jobs += follower.jobs(found, labels)
 
     def _environment(self, job: Mapping[str, Any], row: Mapping[str, Any]) -> dict[str, Choices]:
         def read(variables: Any) -> dict[str, Choices]:
@@ -140,6 +174,20 @@ class _Pipeline:
             self.reading.cannot_follow(place_of(name), f"{name} starts a pipeline in another project", ())
         elif name not in self.parents and len(self.parents) < 2:  # GitLab's own limit
             _Pipeline(self.reading, includes, env, (*self.parents, name)).follow(automatic)
+
+
+def _runner_template(job: Mapping[str, Any]) -> str:
+    """A site's templates set the tags, and are named for its machines."""
+    return next((name.lstrip(".") for name in as_mapping(job.get("unseen")) if machine_of(name).model), "")
+
+
+def _asked_of_slurm(env: Mapping[str, Choices]) -> list[str]:
+    """The GPUs that a runner in front of a cluster is told to reserve."""
+    known = {name: texts[0] for name, texts in env.items() if len(texts) == 1}
+    options = [f"--gpus={known[name]}" for name in _SLURM_COUNTS if name in known]
+    options += [text for name, text in known.items() if re.search(r"SCHEDULER|SLURM", name)]
+    found = _SLURM_OPTION.search(" ".join(options))
+    return [found[1], f"gpus={found[2]}"] if found and int(found[2]) else []
 
 
 def _merged(base: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
