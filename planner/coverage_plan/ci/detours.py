@@ -62,6 +62,7 @@ def _may_lead_to_tests(command: Command, text: str, functions: Mapping[str, Defi
                 more = map(_test_words_in_python, more) if name.endswith(".py") else more
             texts += [*more, functions[name].text] if name in functions else more
         seen |= names
+    command.trace.names_used |= seen
     return False
 
 

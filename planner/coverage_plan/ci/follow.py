@@ -12,6 +12,7 @@ from coverage_plan.ci.checkout import Checkout
 from coverage_plan.ci.detours import followed_unless_a_detour, passed_over
 from coverage_plan.ci.model import CiJob, RunnerLabel
 from coverage_plan.ci.shell.interpreter import Shell
+from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import printed
 from coverage_plan.ci.tools import (
     docker,
@@ -56,7 +57,7 @@ _RUNS_NO_TESTS = """rm mkdir rmdir touch chmod chown tar zip unzip gzip du df tr
     getopt test-path mypy.stubtest stubtest doctest xdoctest"""
 _TEST_TOOLS = ("tox", "nox", "hatch", "just", "pixi", "pdm", "poe", "modal")
 _SERVES_TESTS = re.compile(r"\b(?:pre|post|prepare|set.?up|generate|list|report|publish)[-_ ]")
-_ONLY_PRINT = ("echo", "printf", "dirname", "basename", "pwd", "realpath", "readlink", "uname", "date", "awk", "tr")
+_ONE_OFFS = {*_TEST_TOOLS, "make", "gmake", "cibuildwheel", "buildkite-agent"}  # they may read or change anything
 _GPU_HINTS = {"nvidia-smi": "nvidia", "rocm-smi": "amd", "rocminfo": "amd", "amd-smi": "amd", "xpu-smi": "intel"}
 
 
@@ -163,6 +164,7 @@ class Follower(Trace):
 
     def spend(self, steps: int = 1) -> None:
         self._steps -= steps
+        self.steps_taken += steps
         self._effort.steps -= steps
         if self._steps < 0 or self._effort.steps < 0:
             raise TooMuchWork
@@ -203,9 +205,10 @@ class Follower(Trace):
         self.spend(1 + len(command.words) // 20)
         name = _program_name(command.words[0])
         if not command.words[0] or (key := (command.words, command.cwd, command.stdin)) in self._running:
+            self.one_offs += bool(command.words[0])
             return Output()
         self.found.gpu_hint = self.found.gpu_hint or _GPU_HINTS.get(name, "")
-        self.programs_started += name not in _ONLY_PRINT
+        self.one_offs += name in _ONE_OFFS
         self._used_a_test_tool |= name in _TEST_TOOLS
         with self._nested(key):
             output = self._dispatch(command, name)
@@ -234,6 +237,7 @@ class Follower(Trace):
     def run_script(self, texts: Sequence[str], start: Command) -> Output:
         self.spend(sum(map(len, texts)) // 500)
         if self._running.count(texts) >= _MOST_CALLS_OF_ITSELF:
+            self.one_offs += 1
             return Output((gap("output"),))
         shell = Shell(start)
 
@@ -241,7 +245,10 @@ class Follower(Trace):
             return shell.in_subshell(lambda: printed([shell.run_source(t, place_of(t, start.where)) for t in texts]))
 
         with self._nested(texts):
-            return followed_unless_a_detour(start, "\n".join(texts), {}, run) or passed_over()
+            whole, call = "\n".join(texts), (start.words, *(place_of(each, start.where) for each in texts))
+            return remembered(
+                shell, whole, call, lambda: followed_unless_a_detour(start, whole, {}, run) or passed_over()
+            )
 
     @contextmanager
     def _nested(self, what: object) -> Iterator[None]:

@@ -76,7 +76,7 @@ class Memory:
 
     idle: set[Hashable] = field(default_factory=set)  # the runs of Python programs that started no tests
     detours: dict[str, JobFindings] = field(default_factory=dict)  # by text, what each of them sets up
-    preludes: dict[Hashable, list[Any]] = field(default_factory=dict)
+    replays: dict[str, dict[Hashable, list[Any]]] = field(default_factory=dict)  # by text and call
 
 
 class Trace(ABC):
@@ -84,8 +84,12 @@ class Trace(ABC):
 
     def __init__(self, checkout: Checkout, memory: Memory) -> None:
         self.checkout = checkout
-        self.idle, self.detours, self.preludes = memory.idle, memory.detours, memory.preludes
-        self.programs_started = 0  # apart from those that only print
+        self.idle, self.detours, self.replays = memory.idle, memory.detours, memory.replays
+        self.steps_taken = 0
+        self.one_offs = 0  # steps whose outcome rests on the job as a whole, so that they cannot be replayed
+        self.names_used: set[str] = set()  # the variables that were read or set
+        self.set_aside = 0  # findings that are not in `found` while a replay is recorded
+        self.listed: Listings = {}  # since that began
         self.listings: Listings = {}
         self.workspace = Workspace(checkout)
         self.found = JobFindings()
@@ -114,6 +118,7 @@ class Trace(ABC):
     def note_listing(self, key: Hashable, paths: Callable[[], Iterable[str]]) -> None:
         if key not in self.listings:
             self.listings[key] = cache(lambda: frozenset(paths()))
+        self.listed[key] = self.listings[key]
 
     def note_paths(self, paths: Iterable[str]) -> None:
         """The job has listed these files and folders of the checkout."""
@@ -140,7 +145,8 @@ class Trace(ABC):
         return is_new
 
     def count_found(self) -> int:
-        return sum(len(each.commands) + len(each.unfollowed) for each in (self.found, *self.remote.values()))
+        places = (self.found, *self.remote.values())
+        return self.set_aside + sum(len(each.commands) + len(each.unfollowed) for each in places)
 
     @contextmanager
     def noting_tests(self, script: str) -> Iterator[None]:
@@ -179,6 +185,7 @@ class Command:
 
     def setting(self, name: str) -> str | None:
         """A variable of its environment, if that has a single value."""
+        self.trace.names_used.add(name)
         choices = self.env.get(name, ())
         return choices[0] if len(choices) == 1 else None
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from coverage_plan.ci.shell.conditions import holds
-from coverage_plan.ci.shell.preludes import sourced
+from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import Jump, Process, as_array
 from coverage_plan.ci.shell.syntax import BREAK, KEEP, quoted
 from coverage_plan.ci.trace import Command, Output, Success
@@ -62,15 +62,17 @@ def _source(shell: Process, command: Command) -> Output:
     shell.variables["BASH_SOURCE"] = (command.trace.workspace.spelt(command.cwd, name, paths[0]),)
     arguments = command.arguments[1:] or [item for item in shell.variables["@"][0].split(BREAK) if item]
     try:
-        run = partial(shell.run_source, command.trace.read(paths[0]) or "", f"{paths[0]}:1")
+        text = command.trace.read(paths[0]) or ""
+        run = partial(shell.with_arguments, arguments, partial(shell.run_source, text, f"{paths[0]}:1"))
         with command.trace.noting_tests(paths[0]):
-            return sourced(shell, (paths[0], *arguments), partial(shell.with_arguments, arguments, run))
+            return remembered(shell, text, (paths[0], *arguments), run)
     finally:
         shell.restore(before)
 
 
 def _read(shell: Process, command: Command) -> Output:
     names = [word for word in command.arguments if word.isidentifier()] or ["REPLY"]
+    shell.trace.names_used.update(names)
     if shell.stdin == "":
         return _NO
     line, _, rest = (shell.stdin or gap(names[0])).partition("\n")
@@ -86,13 +88,14 @@ def _read(shell: Process, command: Command) -> Output:
 
 
 def _mapfile(shell: Process, command: Command) -> Output:
-    name = command.words[-1]
+    shell.trace.names_used.add(name := command.words[-1])
     shell.variables[name] = (gap(name) if shell.stdin is None else as_array(shell.stdin.splitlines()),)
     return Output()
 
 
 def _getopts(shell: Process, command: Command) -> Output:
     letters, name, *_ = (*command.arguments, "", "")
+    shell.trace.names_used.update((name, "OPTARG"))
     index = command.setting("OPTIND") or ""
     if len(shell.variables["@"]) > 1 or not re.fullmatch(r"\d{1,4}", index):
         shell.variables |= {name: (gap(name),), "OPTARG": (gap("OPTARG"),)}

@@ -23,7 +23,6 @@ _LONGEST_TRIMMED = 400  # trimming tries every length
 class ShellState(Protocol):
     trace: Trace
     variables: dict[str, Choices]
-    variables_read: set[str]
 
     def output_of(self, node: Node) -> Choices: ...
 
@@ -98,7 +97,7 @@ class Expander:
     def _values(self, name: str, index: Node | None) -> Choices:
         """None of them if nothing that was read sets the variable."""
         variables = self.shell.variables
-        self.shell.variables_read.add(name)
+        self.shell.trace.names_used.add(name)
         if name == "#":
             return narrowed(gap("count") if has_gap(each) else str(len(_items(each))) for each in variables["@"])
         if name.isdigit() and name != "0":

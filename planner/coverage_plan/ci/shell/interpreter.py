@@ -11,6 +11,7 @@ from coverage_plan.ci.detours import followed_unless_a_detour, passed_over
 from coverage_plan.ci.shell import builtins
 from coverage_plan.ci.shell.conditions import fits, holds
 from coverage_plan.ci.shell.expansion import Expander
+from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import Definition, Jump, Process, printed
 from coverage_plan.ci.shell.syntax import BREAK, parse, source
 from coverage_plan.ci.trace import Command, Output, Success
@@ -101,7 +102,7 @@ class Shell(Process):
         if target.type == "subscript" or any(child.type == "+=" for child in node.children):
             between = BREAK if is_array or target.type == "subscript" else ""
             values = tuple(text.strip(BREAK) for text in joined([self.variables.get(name, ("",)), values], between))
-        self.variables[name] = values
+        self.assign(name, values)
         return Output()
 
     def _command(self, node: Node, more_words: Sequence[Node] = ()) -> Output:
@@ -122,7 +123,7 @@ class Shell(Process):
     def _call(self, where: str, cwd: str, words: tuple[str, ...]) -> Output:
         command = Command(self.trace, where, words, cwd, dict(self.variables), self.stdin)
         if words[0] in self.functions:
-            return self._call_function(command)
+            return remembered(self, self.functions[words[0]].text, words, partial(self._call_function, command))
         if builtin := builtins.BUILTINS.get(words[0]):
             return builtin(self, command)
         return self.trace.execute(command)
@@ -135,7 +136,9 @@ class Shell(Process):
         if output := followed_unless_a_detour(command, text := function.text, self.functions, run):
             return output
         assigned = set(_ASSIGNED.findall(text)) - set(_LOCAL.findall(text))
-        self.variables = {**command.env} | {each: (gap(each),) for each in assigned}
+        self.variables = dict(command.env)
+        for name in assigned:
+            self.assign(name, (gap(name),))
         return passed_over()
 
     def _redirected_statement(self, node: Node) -> Output:
@@ -261,7 +264,7 @@ class Shell(Process):
         items, outputs = list(dict.fromkeys(item for way in ways for item in way)), []
         only_counts = all(map(str.isdigit, items)) and not re.search(rf"\b{re.escape(name)}\b", source(body))
         for item in items[:2] if only_counts and self.functions.keys().isdisjoint(source(body).split()) else items:
-            self.variables[name] = (item,)
+            self.assign(name, (item,))
             output, goes_on = self.loop_round(partial(self.statement, body))
             outputs.append(output)
             if not goes_on:
@@ -270,7 +273,7 @@ class Shell(Process):
 
     def _c_style_for_statement(self, node: Node) -> Output:
         for name in re.findall(r"(\w+)\s*=", source(node).partition(";")[0]):
-            self.variables[name] = (gap(name),)
+            self.assign(name, (gap(name),))
         return self.loop_round(partial(self.statement, node.children[-1]))[0]
 
     def _while_statement(self, node: Node) -> Output:

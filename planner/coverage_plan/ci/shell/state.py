@@ -38,7 +38,6 @@ class Process(ABC):
         self.variables: dict[str, Choices] = {**start.env, "PWD": (start.cwd,), "0": name, "BASH_SOURCE": name}
         self.variables |= {"@": (as_array(start.arguments),), "OPTIND": ("1",)}
         self.functions: dict[str, Definition] = {}
-        self.variables_read: set[str] = set()
         self.folders: list[Choices] = []  # of `pushd`
         self.lines_met: set[int] = set()
 
@@ -52,6 +51,10 @@ class Process(ABC):
     def place(self, row: int) -> str:
         path, _, line = self.where.rpartition(":")
         return f"{path}:{int(line) + row}" if line.isdigit() else self.where
+
+    def assign(self, name: str, values: Choices) -> None:
+        self.trace.names_used.add(name)
+        self.variables[name] = values
 
     def restore(self, values: Mapping[str, Choices | None]) -> None:
         for name, value in values.items():

@@ -23,6 +23,7 @@ def tests_meant(command: Command, word: str) -> Sequence[str]:
     """Empty if nothing was listed, or the word may come from outside, as a setting or the files of a change do."""
     if _is_from_a_change(word) or any(map(str.isupper, gaps_in(word))):
         return ()
+    command.trace.one_offs += 1
     return sorted({path for listing in list(command.trace.listings.values()) for path in listing()})
 
 
