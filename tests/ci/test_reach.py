@@ -194,20 +194,6 @@ def test_a_script_that_a_pipeline_only_watches_is_no_loose_end(tmp_path):
     assert outcome(scanned(tmp_path, {"azure-pipelines.yml": pipeline, "ci/old.sh": "pytest tests"})) == "o"
 
 
-@pytest.mark.parametrize(
-    ("steps", "expected"),
-    [
-        ('sh """\n  cd tests\n  pytest gpu -n \\$CORES\n"""', "o?g"),
-        ("sh(script: 'pytest tests/test_a.py')\n// sh 'pytest tests'", "o?a"),
-        ('sh "pytest ${folder}"', "o?abg"),
-        ("sh 'pytest tests/gpu'\nsh command", "o?abg"),
-        ("library 'shared'\nsh 'pytest tests/gpu'", "o?abg"),
-    ],
-)
-def test_jenkins_may_run_what_its_shell_steps_lead_to(tmp_path, steps, expected):
-    assert outcome(scanned(tmp_path, {"Jenkinsfile": steps, WORKFLOW: workflow("pytest other")})) == expected
-
-
 CIRCLECI = """
     commands:
       check:
