@@ -137,6 +137,7 @@ def test_a_hook_that_ignores_files_matters_only_where_a_command_reaches(tmp_path
 @pytest.mark.parametrize(("last", "expected"), [("true", "go"), ("pytest tests/test_a.py", "o?abg")])
 def test_an_endless_installer_is_left_unless_it_may_start_tests(tmp_path, monkeypatch, last, expected):
     monkeypatch.setattr("coverage_plan.ci.follow.STEPS_FOR_A_JOB", 20_000)
+    monkeypatch.setattr("coverage_plan.ci.detours.LONG_LOOP", 20_000)
     loops = "for a in {1..99}; do for b in {1..99}; do for c in {1..99}; do fetch $a $b $c; done; done; done"
     files = {"install.sh": f"pip install triton\n{loops}\n{last}\n"}
     found = scanned(tmp_path, files | {WORKFLOW: workflow("pytest other; ./install.sh; pytest tests/gpu")})

@@ -54,11 +54,15 @@ def shown(text: str) -> str:
 
 def narrowed(choices: Iterable[str]) -> Choices:
     """Distinct choices. Of too many, just enough stay to hold every word that any of them holds."""
-    distinct = [text if len(text) <= MOST_CHARACTERS else gap("many_files") for text in choices]
-    distinct = list(dict.fromkeys(distinct)) if len(distinct) > 1 else distinct
-    if len(distinct) <= MOST_CHOICES:
-        return tuple(distinct)
-    distinct.sort(key=len)
+    texts = tuple(choices)
+    if len(texts) == 1 and len(texts[0]) <= MOST_CHARACTERS:
+        return texts
+    texts = tuple(dict.fromkeys(text if len(text) <= MOST_CHARACTERS else gap("many_files") for text in texts))
+    return texts if len(texts) <= MOST_CHOICES else _holding_every_word(texts)
+
+
+def _holding_every_word(texts: Choices) -> Choices:
+    distinct = sorted(texts, key=len)
     kept, seen, pieces_met = distinct[:1], set[str](), set[str]()
     for text in reversed(distinct):
         pieces = set(text.replace(BREAK, " ").split()) - pieces_met  # the texts are long, and nearly alike
@@ -77,7 +81,7 @@ def combinations(parts: Sequence[Sequence[T]], most: int = MOST_CHOICES) -> list
 
 
 def joined(parts: Sequence[Choices], separator: str = "") -> Choices:
-    return narrowed(map(separator.join, combinations(parts)))
+    return narrowed(parts[0] if len(parts) == 1 else map(separator.join, combinations(parts)))
 
 
 @dataclass(frozen=True)

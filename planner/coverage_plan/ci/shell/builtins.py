@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 
 from coverage_plan.ci.shell.conditions import holds
 from coverage_plan.ci.shell.replays import remembered
@@ -13,6 +13,7 @@ from coverage_plan.ci.values import gap, has_gap, is_gap, narrowed
 from coverage_plan.ci.workspace import absolute
 
 _YES, _NO = Output(success=Success.YES), Output(success=Success.NO)
+_GUARD = re.compile(r"""(?m)^(?:if )?\[\[? +(?:-\w +)?"?\$?\{?(\w+).*\](?: *; *then\s+| *[&|]{2} *)return\b""")
 
 
 def _cd(shell: Process, command: Command) -> Output:
@@ -63,11 +64,19 @@ def _source(shell: Process, command: Command) -> Output:
     arguments = command.arguments[1:] or [item for item in shell.variables["@"][0].split(BREAK) if item]
     try:
         text = command.trace.read(paths[0]) or ""
+        if all(function.where != f"{paths[0]}:1" for function in shell.functions.values()):
+            shell.restore(dict.fromkeys(_guards_in(text)))  # the shell that started this one may have set them
         run = partial(shell.with_arguments, arguments, partial(shell.run_source, text, f"{paths[0]}:1"))
         with command.trace.noting_tests(paths[0]):
             return remembered(shell, text, (paths[0], *arguments), run)
     finally:
         shell.restore(before)
+
+
+@lru_cache(maxsize=256)
+def _guards_in(text: str) -> list[str]:
+    """The variables by which a file of functions keeps from being sourced twice."""
+    return [name for name in _GUARD.findall(text) if re.search(rf"(?m)^(?:\w+ (?:-\w+ )?)?{name}=", text)]
 
 
 def _read(shell: Process, command: Command) -> Output:

@@ -4,11 +4,13 @@ import posixpath
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
+from itertools import chain
 from typing import Protocol
 
 from tree_sitter import Node
 
-from coverage_plan.ci.shell.syntax import BREAK, KEEP, as_pattern, plain, quoted, source, unquoted
+from coverage_plan.ci.shell.syntax import BREAK, KEEP, NODES_KEPT, as_pattern, plain, quoted, source, unquoted
 from coverage_plan.ci.trace import Trace
 from coverage_plan.ci.values import Choices, combinations, gap, has_gap, is_gap, joined, narrowed
 from coverage_plan.ci.workspace import absolute
@@ -33,8 +35,11 @@ class Expander:
 
     def fields(self, nodes: Sequence[Node], cwd: str) -> list[tuple[str, ...]]:
         """Each list of fields that these words may become."""
-        words = [[self._split(text, cwd) for text in self.marked(node)] for node in nodes]
-        return list(dict.fromkeys(tuple(field for word in way for field in word) for way in combinations(words)))
+        words = [
+            [fixed] if (fixed := _fixed_fields(node)) else [self._split(text, cwd) for text in self.marked(node)]
+            for node in nodes
+        ]
+        return list(dict.fromkeys(map(tuple, map(chain.from_iterable, combinations(words)))))
 
     def text(self, node: Node | None) -> Choices:
         """A word as an assignment takes it: neither split nor matched against files."""
@@ -63,19 +68,9 @@ class Expander:
         return (re.sub(r"\\(.)", lambda found: quoted(found[1].strip("\n")), text, flags=re.DOTALL),)
 
     def _string(self, node: Node) -> Choices:
-        data, margin = node.text or b"", int(node.type == "string")
-        position, parts = margin, list[Choices]()
-        for child in (*(child for child in node.children if child.type in _EXPANSIONS), None):
-            end = len(data) - margin if child is None else child.start_byte - node.start_byte
-            if child is not None:  # the grammar counts the blanks before an expansion as part of it
-                end += len(child.text or b"") - len((child.text or b"").lstrip())
-            literal = data[position:end].decode(errors="replace").replace("\\\n", "")
-            parts.append((quoted(re.sub(r'\\([$`"\\])', r"\1", literal) if "\\" in literal else literal),))
-            if child is not None:
-                parts.append(self.marked(child, in_quotes=True))
-                position = child.end_byte - node.start_byte
-        is_array = re.fullmatch(rb'"\$(@|\{@[^}]*\}|\{\w+\[@\][^}]*\})"', data)  # an empty one gives no field
-        return tuple(text if is_array else KEEP + text for text in joined(parts))
+        pieces, is_array = _pieces_of_string(node)
+        texts = joined([(each,) if isinstance(each, str) else self.marked(each, in_quotes=True) for each in pieces])
+        return texts if is_array else tuple([KEEP + text for text in texts])
 
     def _expansion(self, node: Node, in_quotes: bool) -> Choices:
         if node.type == "command_substitution":
@@ -156,6 +151,29 @@ class Expander:
             path[len(base) :].lstrip("/") for path in found if field[-1] != "/" or workspace.checkout.is_folder(path)
         ]
         return [posixpath.join(unquoted(fixed), tail) + "/" * (field[-1] == "/") for tail in tails if tail[:1] != "."]
+
+
+@lru_cache(maxsize=NODES_KEPT)
+def _pieces_of_string(node: Node) -> tuple[list[str | Node], bool]:
+    """Its texts and expansions, and whether it is an array, which gives no field when it is empty."""
+    data, margin = node.text or b"", int(node.type == "string")
+    position, pieces = margin, list[str | Node]()
+    for child in (*(child for child in node.children if child.type in _EXPANSIONS), None):
+        end = len(data) - margin if child is None else child.start_byte - node.start_byte
+        if child is not None:  # the grammar counts the blanks before an expansion as part of it
+            end += len(child.text or b"") - len((child.text or b"").lstrip())
+        if literal := data[position:end].decode(errors="replace").replace("\\\n", ""):
+            pieces.append(quoted(re.sub(r'\\([$`"\\])', r"\1", literal)))
+        if child is not None:
+            pieces.append(child)
+            position = child.end_byte - node.start_byte
+    return pieces, re.fullmatch(rb'"\$(@|\{@[^}]*\}|\{\w+\[@\][^}]*\})"', data) is not None
+
+
+@lru_cache(maxsize=NODES_KEPT)
+def _fixed_fields(node: Node) -> list[str] | None:
+    """Those of a word that is what it spells."""
+    return [source(node)] if re.fullmatch(r"[\w./:=,+@%-]+", source(node)) else None
 
 
 def _items(value: str) -> list[str]:

@@ -4,16 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import islice
 
 from tree_sitter import Node
 
-from coverage_plan.ci.detours import followed_unless_a_detour, passed_over
+from coverage_plan.ci.detours import LoopWatch, followed_unless_a_detour, passed_over
 from coverage_plan.ci.shell import builtins
 from coverage_plan.ci.shell.conditions import fits, holds
 from coverage_plan.ci.shell.expansion import Expander
 from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import Definition, Jump, Process, printed
-from coverage_plan.ci.shell.syntax import BREAK, parse, source
+from coverage_plan.ci.shell.syntax import BREAK, NODES_KEPT, parse, source
 from coverage_plan.ci.trace import Command, Output, Success
 from coverage_plan.ci.truth import agreed, any_of
 from coverage_plan.ci.values import Choices, combinations, gap, joined, narrowed
@@ -32,6 +33,7 @@ class Shell(Process):
     def __init__(self, start: Command) -> None:
         super().__init__(start)
         self.words = Expander(self)
+        self._calls: list[Command] = []  # of the functions that are running
 
     def run_source(self, text: str, where: str) -> Output:
         before, self.where, self.lines_met = (self.where, self.lines_met), where, set()
@@ -60,7 +62,9 @@ class Shell(Process):
     def statements(self, nodes: Iterable[Node]) -> Output:
         outputs: list[Output] = []
         try:
-            outputs.extend(self.statement(node) for node in nodes if node.is_named and node.type != "comment")
+            for node in nodes:
+                if node.is_named and node.type != "comment":
+                    outputs.append(self.statement(node))
         except Jump as jump:
             jump.text = printed([*outputs, Output(jump.text)]).text
             raise
@@ -106,16 +110,14 @@ class Shell(Process):
         return Output()
 
     def _command(self, node: Node, more_words: Sequence[Node] = ()) -> Output:
-        self.lines_met.add(node.start_point[0])
-        own = [child for child in node.named_children if child.type == "variable_assignment"]
-        names = [source(child.children[0]) for child in own]
-        before = {name: self.variables.get(name) for name in names}
-        words = [c for c in node.named_children if c.type not in ("variable_assignment", "comment", *_REDIRECTS)]
+        row, own, words, redirects = _parts_of_command(node)
+        self.lines_met.add(row)
+        before = {name: self.variables.get(name) for name in (source(each.children[0]) for each in own)} if own else {}
         ways = [(cwd, way) for cwd in self.cwd for way in self.words.fields([*words, *more_words], cwd) if way]
-        redirects = [child for child in node.named_children if child.type in _REDIRECTS]
-        self.statements(own)
+        if own:
+            self.statements(own)
         try:
-            where = self.place(node.start_point[0])
+            where = self.place(row)
             return self._redirected(redirects, lambda: self.either([partial(self._call, where, *way) for way in ways]))
         finally:
             self.restore(before)
@@ -133,8 +135,15 @@ class Shell(Process):
         run = partial(
             self.with_arguments, command.arguments, partial(self._function_body, function.body, function.where)
         )
-        if output := followed_unless_a_detour(command, text := function.text, self.functions, run):
-            return output
+        if command in self._calls:  # it calls itself, and would only do the same again
+            self.trace.one_offs += 1
+            return passed_over()
+        self._calls.append(command)
+        try:
+            if output := followed_unless_a_detour(command, text := function.text, self.functions, run):
+                return output
+        finally:
+            self._calls.pop()
         assigned = set(_ASSIGNED.findall(text)) - set(_LOCAL.findall(text))
         self.variables = dict(command.env)
         for name in assigned:
@@ -263,11 +272,14 @@ class Shell(Process):
         ways = self.words.fields(values, self.cwd[0]) if values else [each.split(BREAK) for each in self.variables["@"]]
         items, outputs = list(dict.fromkeys(item for way in ways for item in way)), []
         only_counts = all(map(str.isdigit, items)) and not re.search(rf"\b{re.escape(name)}\b", source(body))
-        for item in items[:2] if only_counts and self.functions.keys().isdisjoint(source(body).split()) else items:
-            self.assign(name, (item,))
+        items = items[:2] if only_counts and self.functions.keys().isdisjoint(source(body).split()) else items
+        watch = LoopWatch(self.trace, source(body), self.functions)
+        for at, item in enumerate(items):
+            is_last = watch.is_idle(partial(" ".join, islice(items, at, None)))
+            self.assign(name, (gap(name) if is_last else item,))
             output, goes_on = self.loop_round(partial(self.statement, body))
             outputs.append(output)
-            if not goes_on:
+            if is_last or not goes_on:
                 break
         return printed(outputs)
 
@@ -278,6 +290,7 @@ class Shell(Process):
 
     def _while_statement(self, node: Node) -> Output:
         body, outputs = partial(self.statement, node.children[-1]), []
+        watch, is_last = LoopWatch(self.trace, source(node), self.functions), False
         for _ in range(MOST_ROUNDS):
             before = dict(self.variables), self.stdin
             success = self.statements(node.children[:-1]).success
@@ -286,9 +299,29 @@ class Shell(Process):
                 break
             output, goes_on = self.loop_round(body if success == Success.YES else partial(self.either, [Output, body]))
             outputs.append(output)
-            if not goes_on or success != Success.YES or before == (self.variables, self.stdin):
+            if is_last or not goes_on or success != Success.YES or before == (self.variables, self.stdin):
                 break
+            reads_options = any(before[0].get(name) != self.variables.get(name) for name in ("@", "OPTIND"))
+            if is_last := not reads_options and watch.is_idle(lambda: self.stdin or ""):
+                self._forget_progress(*before)
         return printed(outputs)
+
+    def _forget_progress(self, variables: dict[str, Choices], stdin: str | None) -> None:
+        """What a loop's last round moved on becomes unknown, so that one more round stands for all the rest."""
+        if self.stdin != stdin:
+            self.stdin = self.stdin and gap("lines")
+            return
+        for name, values in self.variables.items() - variables.items():
+            self.assign(name, narrowed((*values, gap(name))))
+
+
+@lru_cache(maxsize=NODES_KEPT)
+def _parts_of_command(node: Node) -> tuple[int, list[Node], list[Node], list[Node]]:
+    """Its row, assignments, words and redirects."""
+    parts = node.named_children
+    own = [part for part in parts if part.type == "variable_assignment"]
+    words = [part for part in parts if part.type not in ("variable_assignment", "comment", *_REDIRECTS)]
+    return node.start_point[0], own, words, [part for part in parts if part.type in _REDIRECTS]
 
 
 @lru_cache(maxsize=256)

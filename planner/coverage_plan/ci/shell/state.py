@@ -138,12 +138,14 @@ def as_array(items: Sequence[str]) -> str:
 
 def printed(outputs: Sequence[Output]) -> Output:
     """Commands one after another."""
+    if len(outputs) == 1:
+        return outputs[0]
     texts = [output.text for output in outputs if output.text != ("",)]
     return Output(joined(texts), outputs[-1].success) if outputs else Output()
 
 
 def _merged(states: Sequence[dict[str, Choices]], unset: Callable[[str], str]) -> dict[str, Choices]:
     merged = dict(states[0])
-    for name in {name for state in states[1:] for name, _ in state.items() ^ states[0].items()}:
+    for name in {name for state in states[1:] if state != merged for name, _ in state.items() ^ merged.items()}:
         merged[name] = narrowed(text for state in states for text in state.get(name, (unset(name),)))
     return merged

@@ -8,6 +8,7 @@ from tree_sitter import Language, Node, Parser
 
 BREAK = "\ue000"  # between fields, and between the items of an array
 KEEP = "\ue001"  # a field that stays even if it is empty
+NODES_KEPT = 20_000  # what is worked out from a node alone is kept, since loops and matrices meet it again
 _WILDCARDS, _QUOTED_WILDCARDS = "*?[{", "\ue002\ue003\ue004\ue005"
 _QUOTING = tuple(zip(_WILDCARDS, _QUOTED_WILDCARDS, strict=True))
 _AS_PATTERN = str.maketrans({"\ue002": "[*]", "\ue003": "[?]", "\ue004": "[[]", "\ue005": "{", KEEP: None, BREAK: " "})
@@ -23,6 +24,7 @@ def parse(text: str) -> Node:
     return _parser().parse(text.encode(errors="replace") + b"\n").root_node
 
 
+@lru_cache(maxsize=NODES_KEPT)
 def source(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
 

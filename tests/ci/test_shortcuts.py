@@ -1,9 +1,9 @@
-"""What one job's functions and scripts did is used again by the next, but only where it would come out the same."""
+"""Replays and loops that are cut short save work, and lose no test."""
 
 import pytest
 
 from coverage_plan.ci import follow
-from tests.ci.checkouts import TESTS, scanned, workflow
+from tests.ci.checkouts import TESTS, WORKFLOW, outcome, scanned, workflow
 
 PADDING = "echo working; " * 40
 LIBRARY = f"""
@@ -82,3 +82,31 @@ def test_jobs_that_do_the_same_share_the_work(tmp_path):
         return follow.STEPS_FOR_A_CHECKOUT - found.reading.effort.steps
 
     assert steps(4) - steps(3) < steps(1) / 3
+
+
+LINES = "\n".join(f"line{number}" for number in range(400))
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ('members() { fetch "$1" | while read -r team; do members "$team"; done; }; members all; pytest other', "o"),
+        ('while true; do seen="$seen $(date)"; sleep 5; done & pytest other', "o"),
+        (f"while read -r line; do {PADDING} done < lines; pytest other", "o"),
+        (f"for line in $(cat lines); do {PADDING} done; pytest other", "o"),
+        ('for line in $(cat lines) gpu; do : ; :; last=$line; done; pytest other "tests/$last"', "o?abg"),
+        ('while read -r line; do echo $line; last=$line; done < lines; pytest other "tests/gpu/$last"', "o?g"),
+        ('for line in $(cat lines) tests/gpu; do : ; :; last=$line; done; pytest "$last"', "g"),
+        ('for line in $(cat lines) other; do if [ "$line" = other ]; then pytest $line; fi; done', "o"),
+    ],
+    ids=range(8),
+)
+def test_loops_that_name_no_tests_are_cut_short(tmp_path, monkeypatch, script, expected):
+    monkeypatch.setattr(follow, "STEPS_FOR_A_JOB", 3000)
+    assert outcome(scanned(tmp_path, {WORKFLOW: workflow(script), "lines": LINES})) == expected
+
+
+def test_a_new_shell_sources_a_guarded_file_again(tmp_path):
+    library = '[ -n "${LOADED:-}" ] && return\nLOADED=1\ncheck() { pytest "$1"; }\n'
+    files = {"library.sh": library, "inner.sh": ". library.sh; check other"}
+    assert outcome(scanned(tmp_path, files | {WORKFLOW: workflow(". library.sh; bash inner.sh")})) == "o"
