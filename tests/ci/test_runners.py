@@ -63,6 +63,32 @@ def test_a_gpu_job_for_tests_has_a_runner_even_with_no_test_command(tmp_path, na
     assert labels(found) == ([runner] if is_listed else [])
 
 
+STARTS_A_MACHINE = """
+    on:
+      workflow_call: {inputs: {size: {type: string}}}
+      workflow_dispatch: {inputs: {size: {default: g6.xlarge}}}
+    env: {SIZE: "${{ inputs.size || 'g6.xlarge' }}"}
+    jobs:
+      up: {outputs: {label: "${{ steps.up.outputs.label }}"}, steps: [run: start $SIZE]}
+      unit: {needs: up, runs-on: "${{ needs.up.outputs.label }}", steps: [run: pytest tests/gpu]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("job", "expected"),
+    [
+        ("{uses: ./.github/workflows/gpu.yml, with: {size: g5.12xlarge}}", ["g5.12xlarge"]),
+        ("{steps: [run: gh workflow run gpu.yml -f size=g5.12xlarge]}", ["g5.12xlarge", "g6.xlarge"]),
+        ("{steps: [run: 'ci/dispatch.sh gpu.yml -f inputs[size]=g5.12xlarge']}", ["g5.12xlarge", "g6.xlarge"]),
+    ],
+)
+def test_the_machine_that_a_workflow_is_told_to_start(tmp_path, job, expected):
+    found = scanned(
+        tmp_path, {WORKFLOW: f"on: push\njobs: {{ask: {job}}}", ".github/workflows/gpu.yml": STARTS_A_MACHINE}
+    )
+    assert (outcome(found), labels(found)) == ("g", expected)
+
+
 SITE_PIPELINE = """
     include: [remote: https://example.org/site.yml]
     unit:

@@ -18,11 +18,13 @@ from coverage_plan.ci.tools.mentions import without_comments
 from coverage_plan.ci.trace import Command, Listings
 from coverage_plan.ci.values import combinations, either, gap, shown, ways, without_gaps
 from coverage_plan.ci.workspace import WORKSPACE
-from coverage_plan.ci.yaml_files import as_list, as_mapping, as_text, place_of, texts_in
+from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, place_of, texts_in
 
 FOLDER = ".github/workflows"
 
 _BY_HAND = {"workflow_dispatch", "issue_comment", "issues", "pull_request_review_comment"}
+_DISPATCHES = re.compile(r"workflow(?:_id|_file_name)?\W*:|gh workflow|/dispatches|dispatch[\w-]*\.(?:py|sh)\b")
+_FIELD = re.compile(r"""(?:-[fF]|field)[ =]+["']?(?:inputs\[)?([\w-]+)\]?=["']?([\w.:/-]+)(?![\w.:/$-])""")
 _RUNNER_INPUT = re.compile(r"(?i)runner|runs.?on|node.?type|machine|instance")
 
 
@@ -35,11 +37,9 @@ def read(reading: CiReading) -> None:
         row
         for path in paths
         if automatic[path]
-        for row in without_comments(reading.checkout.read(path) or "").split("\n")
+        for row in without_comments(reading.checkout.read(path) or "").replace("\\\n", " ").split("\n")
     ]
-    dispatching = " ".join(
-        row for row in rows if re.search(r"workflow(?:_id|_file_name)?\W*:|gh workflow|/dispatches", row)
-    )
+    dispatching = [row for row in rows if _DISPATCHES.search(row)]
     reading.dormant.update(paths)
     for path in paths:
         workflow, events = reading.document(path), automatic[path]
@@ -47,8 +47,13 @@ def read(reading: CiReading) -> None:
         by_hand = [event for event in triggers[path] if event not in (*events, "workflow_call")]
         if by_hand:
             inputs = _declared_inputs(workflow, "workflow_dispatch")
-            is_dispatched = posixpath.basename(path) in dispatching
-            inputs = {name: either([value, gap(name)]) for name, value in inputs.items()} if is_dispatched else inputs
+            requests = [row for row in dispatching if posixpath.basename(path) in row]
+            is_dispatched, given = bool(requests), _FIELD.findall(" ".join(requests))
+            if is_dispatched:
+                inputs = {
+                    name: either([value, *(text for key, text in given if key == name), gap(name)])
+                    for name, value in inputs.items()
+                }
             _WorkflowRun(reading, path, _context(by_hand, inputs), is_dispatched).follow(
                 but=set() if is_dispatched else followed
             )
@@ -141,7 +146,7 @@ class _WorkflowRun:
                 follow_inputs(Command(follower, place_of(job["uses"])), uses, job.get("with"), context, names)
             else:
                 self._steps(name, job, context, workflow, steps)
-        self._remember(name, job, follower)
+        self._remember(name, job, context, follower)
         self.listings.setdefault(name, {}).update(follower.listings)
         labels = worked_out(labels, self._earlier_texts(job))
         stem = posixpath.splitext(posixpath.basename((*self.callers, self.path)[0]))[0]
@@ -195,12 +200,21 @@ class _WorkflowRun:
         self.outputs[name] = Open(outputs=Open(values))
         self.texts[name] = [*texts_in(job.get("with")), *(text for texts in inner.texts.values() for text in texts)]
 
-    def _remember(self, name: str, job: dict[str, Any], follower: Follower) -> None:
-        if name not in self.texts and ("outputs" in job or "uses" in job):
-            own = texts_in([job.get("steps"), job.get("with"), job.get("env")])
-            shared = as_mapping(self.reading.document(self.path).get("env"))
-            used = [value for key, value in shared.items() if any(key in text for text in own)]
-            self.texts[name] = texts_behind(self.reading.checkout, [*own, *texts_in(used)], job, follower.files_read)
+    def _remember(self, name: str, job: dict[str, Any], context: Context, follower: Follower) -> None:
+        """With the expressions worked out, since the machine to start may be an input or in the matrix."""
+        if "outputs" not in job and "uses" not in job:
+            return
+        own = texts_in([job.get("steps"), job.get("with"), job.get("env"), job.get("outputs")])
+        shared = as_mapping(self.reading.document(self.path).get("env"))
+        own += texts_in([value for key, value in shared.items() if any(key in text for text in own)])
+        filled = [
+            Located.at(each, text.path, text.line)
+            for text in own
+            if isinstance(text, Located)
+            for each in interpolated(text, context)
+        ]
+        before = self.texts.get(name) or texts_behind(self.reading.checkout, filled, job, follower.files_read)
+        self.texts[name] = list(dict.fromkeys([*before, *filled]))
 
     def _earlier_listings(self, job: Mapping[str, Any]) -> Listings:
         own = (self.listings.get(as_text(name), {}) for name in as_list(job.get("needs")))
