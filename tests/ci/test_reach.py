@@ -267,3 +267,108 @@ def test_a_runner_with_a_list_reaches_only_its_list(tmp_path, line, kind, more, 
     files = LISTED | {f"tests/listed/{name}": text for name, text in runners.items()}
     found = scanned(tmp_path, files | {WORKFLOW: workflow(f"pytest other; python tests/listed/{line}")})
     assert LISTED.keys() & found.unselected.files == ({"tests/listed/test_lost.py"} if is_reported else set())
+
+
+@pytest.mark.parametrize(
+    ("targets", "expected"),
+    [
+        ("//tests/gpu:all", "?g"),
+        ("//tests:unit", "?ab"),
+        ("//tests/...", "?abg"),
+        ("//:all", "?g"),
+        ("$TARGETS", "?abg"),
+    ],
+)
+def test_bazel_reaches_the_packages_that_it_is_given(tmp_path, targets, expected):
+    files = {f"{folder}/BUILD": 'py_test(name = "unit")' for folder in ("tests", "tests/gpu")}
+    files["BUILD"] = 'test_suite(name = "all", tests = ["//tests/gpu:unit"])'
+    found = scanned(tmp_path, files | {WORKFLOW: workflow(f"pytest other; bazel test {targets} -//tests:slow")})
+    assert outcome(found) == f"o{expected}"
+
+
+@pytest.mark.parametrize(("line", "expected"), [("add_subdirectory(tests)", "o?a"), ("# add_subdirectory(tests)", "o")])
+def test_ctest_reaches_only_the_folders_of_the_build(tmp_path, line, expected):
+    files = {"CMakeLists.txt": line, "tests/CMakeLists.txt": "acme_add_py_test(test_a.py)"}
+    assert outcome(scanned(tmp_path, files | {WORKFLOW: workflow("pytest other; ctest")})) == expected
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [("--suite quick", "o?a"), ("--suite none", "o"), ("--suite $SUITE", "o?abg"), ("--suite all", "o?abg")],
+)
+def test_a_runner_reaches_only_the_suite_that_it_is_asked_for(tmp_path, arguments, expected):
+    runner = """
+        import argparse, glob, os, subprocess
+        SUITES = {"quick": [Entry("tests/test_a.py")], "retired": [Entry("tests/test_b.py")], "none": []}
+        parser = argparse.ArgumentParser()
+        parser.add_argument("--suite", choices=[*SUITES.keys(), "all"])
+        args = parser.parse_args()
+        print(os.listdir("/dev/shm"))
+        for entry in glob.glob("tests/**/test_*.py") if args.suite == "all" else SUITES[args.suite]:
+            subprocess.run(["pytest", entry.name])
+    """
+    files = {"tests/run_suite.py": runner, WORKFLOW: workflow(f"pytest other; python tests/run_suite.py {arguments}")}
+    assert outcome(scanned(tmp_path, files)) == expected
+
+
+def test_a_runner_is_followed_although_it_has_a_function_called_test(tmp_path):
+    runner = "import pytest\ndef test():\n    pytest.main(['tests/gpu'])\ntest()\n"
+    found = scanned(tmp_path, {"tests/run_tests.py": runner, WORKFLOW: workflow("python tests/run_tests.py")})
+    assert outcome(found) == "g"
+
+
+def test_a_file_that_a_matrix_names_may_be_run_by_what_the_job_starts(tmp_path):
+    text = """
+        on: {push: {paths: [tests/test_b.py]}}
+        jobs:
+          unit:
+            strategy:
+              matrix:
+                case:
+                  - tests/test_a.py
+            steps: [run: pytest other; kubectl apply -f job.yaml]
+    """
+    assert outcome(scanned(tmp_path, {WORKFLOW: text})) == "o?a"
+
+
+def test_an_action_adds_the_marks_that_it_is_given_to_its_command(tmp_path):
+    text = """
+        on: push
+        jobs:
+          unit: {steps: [{uses: them/run@v1, with: {command: pytest, markers: gpu}}]}
+    """
+    files = {"pytest.ini": "[pytest]\naddopts = -m 'not gpu'\n", WORKFLOW: text}
+    files["tests/gpu/test_g.py"] = "import pytest\n@pytest.mark.gpu\ndef test_g(): pass\n"
+    assert outcome(scanned(tmp_path, files)) == "g"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("pytest $(grep -rl 'def test_[ag]' tests)", "ag"),
+        ("pytest $(grep -rL 'def test_a' --include='test_*.py' tests)", "bg"),
+        ("pytest $(grep -rliw TEST_A tests)", "abg"),
+        ("cd $PACKAGE; pytest .", "?abgo"),
+        ("cd tests/$PART; pytest .", "?abg"),
+        ("pytest other; runUnitTests.exe", "o"),
+        ("cd /deps; pytest --ignore tests", "abgo"),
+        ("python -m acme.tests.gpu.test_g", "g"),
+        ("python -m unittest tests.test_a $EXTRA", "a"),
+        ("alias pytest='python -m pytest'; pytest other", "o"),
+        ("pytest other --model $(hostname | tr -d '[:space:]')", "o"),
+    ],
+)
+def test_a_command_selects_no_more_than(tmp_path, script, expected):
+    files = {"pyproject.toml": '[project]\nname = "acme"\n', WORKFLOW: workflow(script)}
+    assert outcome(scanned(tmp_path, files)) == expected
+
+
+def test_a_noxfile_may_be_written_for_a_newer_python(tmp_path):
+    noxfile = "import nox\ntype Kind = str\n@nox.session\ndef unit(session):\n    session.run('pytest', 'other')\n"
+    assert outcome(scanned(tmp_path, {"noxfile.py": noxfile, WORKFLOW: workflow("nox")})) == "o"
+
+
+def test_a_project_s_own_tests_of_other_people_s_code_count(tmp_path):
+    files = dict.fromkeys(["tests/third_party/test_x.py", "third_party/x/tests/test_x.py"], "def test_x(): pass\n")
+    found = scanned(tmp_path, files | {WORKFLOW: workflow("pytest other tests/gpu tests/test_*.py")})
+    assert found.unselected.files == ("tests/third_party/test_x.py",)

@@ -186,3 +186,14 @@ def test_a_modal_function_runs_on_its_own_gpu(tmp_path):
     files = {"ci/shared.py": shared, "ci/app.py": app, WORKFLOW: workflow("GPUS=2 modal run -m ci.app")}
     found = scanned(tmp_path, files)
     assert (outcome(found), labels(found)) == ("g", ["H100:2"])
+
+
+def test_a_modal_sandbox_may_get_its_gpu_from_a_table_of_settings(tmp_path):
+    app = """
+        import modal
+        def settings():
+            return {"gpu": "L40S:2"}
+        modal.Sandbox.create(**settings()).exec("pytest", "tests/gpu")
+    """
+    found = scanned(tmp_path, {"ci/box.py": app, WORKFLOW: workflow("python ci/box.py")})
+    assert (outcome(found), labels(found)) == ("g", ["L40S:2"])

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from coverage_plan.ci.checkout import Checkout
 from coverage_plan.ci.detours import followed_unless_a_detour, passed_over
-from coverage_plan.ci.model import CiJob, RunnerLabel
+from coverage_plan.ci.model import EVERYTHING, CiJob, RunnerLabel
 from coverage_plan.ci.shell.interpreter import Shell
 from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import printed
@@ -27,9 +27,9 @@ from coverage_plan.ci.tools import (
     text,
 )
 from coverage_plan.ci.tools.hatch import hatch
-from coverage_plan.ci.tools.listings import unknown_output
+from coverage_plan.ci.tools.listings import tests_meant, unknown_output
 from coverage_plan.ci.tools.make import make
-from coverage_plan.ci.tools.mentions import TEST_WORD, tests_named
+from coverage_plan.ci.tools.mentions import TEST_COMMAND, TEST_WORD, tests_named
 from coverage_plan.ci.tools.modal import modal
 from coverage_plan.ci.tools.nox import nox
 from coverage_plan.ci.tools.options import read_options
@@ -54,7 +54,7 @@ _RUNS_NO_TESTS = """rm mkdir rmdir touch chmod chown tar zip unzip gzip du df tr
     ufmt pre-commit prek clang-format clang-tidy shellcheck yamllint lintrunner sphinx-build mkdocs codecov codecovcli
     coveralls twine build venv virtualenv auditwheel wheel compileall py_compile junitparser lcov genhtml gcovr hf
     huggingface-cli helm kind module spack ccache sccache nvcc gcc g++ clang cc rapids-logger write-host write-output
-    getopt test-path mypy.stubtest stubtest doctest xdoctest"""
+    alias getopt test-path mypy.stubtest stubtest doctest xdoctest"""
 _TEST_TOOLS = ("tox", "nox", "hatch", "just", "pixi", "pdm", "poe", "modal")
 _SERVES_TESTS = re.compile(r"\b(?:pre|post|prepare|set.?up|generate|list|report|publish)[-_ ]")
 _ONE_OFFS = {*_TEST_TOOLS, "make", "gmake", "cibuildwheel", "buildkite-agent"}  # they may read or change anything
@@ -88,7 +88,8 @@ def _buildkite_agent(command: Command) -> Output:
             texts = command.read(names[0]) if names else (command.stdin or "",)
             command.trace.pipelines += [(command.where.partition(":")[0], each) for each in texts if "steps" in each]
             if not texts or any(is_gap(each) or "steps" not in each for each in texts):
-                command.cannot_follow("the pipeline is made when the job runs")
+                scope = (*EVERYTHING, *tests_meant(command, ""))
+                command.cannot_follow("the pipeline is made when the job runs", scope, command.where.partition(":")[0])
     return _no_tests(command)
 
 
@@ -195,11 +196,18 @@ class Follower(Trace):
             self._stretches.pop()
 
     @contextmanager
-    def within_limits(self, where: str) -> Iterator[None]:
+    def within_limits(self, where: str, suggested_by: str = "") -> Iterator[None]:
         try:
             yield
         except (TooMuchWork, RecursionError):
-            self.cannot_follow(where, "there is too much here to follow")
+            self.cannot_follow(where, "there is too much here to follow", EVERYTHING, suggested_by)
+
+    @contextmanager
+    def for_one_step(self, where: str, script: str) -> Iterator[None]:
+        """The steps after one that is too long are still followed, while the checkout has any effort left."""
+        with self.within_limits(where, "" if TEST_COMMAND.search(script) else script[:200]):
+            yield
+        self._steps = max(self._steps, STEPS_FOR_A_JOB // 5)
 
     def execute(self, command: Command) -> Output:
         self.spend(1 + len(command.words) // 20)
@@ -223,8 +231,9 @@ class Follower(Trace):
             return _PROGRAMS[name](replace(command, words=(name, *command.arguments)))
         if is_script or ("/" in word and without_gaps(word).strip("/") and command.find_file(word)):
             return shells.script(command)
-        if "/" in word and "test" in without_gaps(name) and not tests_named(command, command.arguments):
-            return other_suites.foreign_language(command)  # a program that the job has built
+        is_built = "/" in word or word.lower().endswith(".exe")
+        if is_built and "test" in without_gaps(name) and not tests_named(command, command.arguments):
+            return other_suites.foreign_language(command)
         if "test" in name and "/" not in word and (scripts := self._on_the_path(word)):
             return shells.script(replace(command, words=(in_workspace(scripts[0]), *command.arguments)))
         return launchers.unknown(command)

@@ -40,7 +40,7 @@ def loose_ends(reading: CiReading) -> list[CiJob]:
     found = [job for path in _barren(reading) for job in _followed_alone(reading, path, path)]
     followed |= reading.files
     for source in sources:  # grows, since a job's description for another service may name the script in turn
-        for name in dict.fromkeys(_FILE_NAME.findall(_code(reading, source))):
+        for name in dict.fromkeys(_FILE_NAME.findall(code_of(reading, source))):
             alike = by_name.get(posixpath.basename(name), [])
             fitting = [path for path in alike if f"/{name}".endswith(f"/{path}") or path.endswith(name.lstrip("./"))]
             for path in fitting if len(fitting) < 2 or "/" in name else _beside(source, fitting):
@@ -56,10 +56,11 @@ def _barren(reading: CiReading) -> list[str]:
     jobs = [job for job in reading.jobs if job.automatic]
     meant = {path for job in jobs for path in job.files_read if "test" in f"{job.name} {path}".lower()}
     barren = meant.difference(*(job.led_to_tests for job in jobs))
-    return [path for path in sorted(barren) if path.endswith(".sh") and _STARTS_TESTS.search(_code(reading, path))]
+    return [path for path in sorted(barren) if path.endswith(".sh") and _STARTS_TESTS.search(code_of(reading, path))]
 
 
-def _code(reading: CiReading, path: str) -> str:
+def code_of(reading: CiReading, path: str) -> str:
+    """Without what only talks of files or watches them."""
     code = without_comments(reading.checkout.read(path) or "")
     return _ONLY_TALKS.sub("", code if path.endswith(SCRIPT_SUFFIXES) else _WATCHED.sub("", _TRIGGERS.sub("", code)))
 

@@ -40,6 +40,7 @@ class Unfollowed:
     where: str
     what: str
     may_select: tuple[str, ...] = ()  # files and folders whose tests it may run
+    suggested_by: str = ""  # a name, if only that suggests that it may run any test
 
 
 @dataclass(frozen=True, slots=True)

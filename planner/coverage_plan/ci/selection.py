@@ -55,7 +55,7 @@ class Selector:
                 tests = self.tests(file)
                 if (target and target.names) or command.deselected or command.markers or command.keywords:
                     tests = frozenset(test for test in tests if self._is_picked(command, target, config, test))
-                if tests:
+                if tests or (not self.tests(file) and file in self._collected(("",))):  # they may be unreadable
                     found[file] = found[file] | tests if file in found else tests
         return found
 

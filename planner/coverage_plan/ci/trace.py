@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -75,6 +76,7 @@ class Memory:
     """What need not be followed again in any job of the checkout."""
 
     idle: set[Hashable] = field(default_factory=set)  # the runs of Python programs that started no tests
+    too_long: set[str] = field(default_factory=set)  # the Python programs that were left before their end
     detours: dict[str, JobFindings] = field(default_factory=dict)  # by text, what each of them sets up
     replays: dict[str, dict[Hashable, list[Any]]] = field(default_factory=dict)  # by text and call
 
@@ -90,6 +92,7 @@ class Trace(ABC):
         self.names_used: set[str] = set()  # the variables that were read or set
         self.set_aside = 0  # findings that are not in `found` while a replay is recorded
         self.listed: Listings = {}  # since that began
+        self.too_long = memory.too_long
         self.listings: Listings = {}
         self.workspace = Workspace(checkout)
         self.found = JobFindings()
@@ -125,9 +128,11 @@ class Trace(ABC):
         listed = tuple(paths)
         self.note_listing(listed, lambda: filter(self.checkout.holds_tests, listed))
 
-    def cannot_follow(self, where: str, what: str, may_select: Iterable[str] = EVERYTHING) -> None:
+    def cannot_follow(
+        self, where: str, what: str, may_select: Iterable[str] = EVERYTHING, suggested_by: str = ""
+    ) -> None:
         what = " ".join(shown(what).split())
-        self.found.unfollowed[Unfollowed(where, what[:300], tuple(sorted(set(may_select))))] = None
+        self.found.unfollowed[Unfollowed(where, what[:300], tuple(sorted(set(may_select))), suggested_by)] = None
 
     @contextmanager
     def on(self, label: RunnerLabel) -> Iterator[None]:
@@ -220,6 +225,11 @@ class Command:
             return written
         return tuple(text for path in self.find_file(word)[:50] if (text := self.trace.read(path)) is not None)
 
-    def cannot_follow(self, why: str, may_select: Iterable[str] = EVERYTHING) -> None:
+    def cannot_follow(self, why: str, may_select: Iterable[str] = EVERYTHING, suggested_by: str = "") -> None:
         if not self.trace.workspace.is_elsewhere(self.cwd):
-            self.trace.cannot_follow(self.where, f"{self.text}: {why}", may_select)
+            self.trace.cannot_follow(self.where, f"{self.text}: {why}", may_select, suggested_by)
+
+    def may_run_tests(self, why: str, named: Sequence[str] = ()) -> None:
+        """Those that it is given. If none, its name is all there is to go by."""
+        name = " ".join((posixpath.basename(self.words[0].partition("@")[0]), *self.arguments[:2]))
+        self.cannot_follow(why, named or EVERYTHING, "" if named else name)

@@ -103,6 +103,8 @@ class Workspace:
         if (found := self.existing(cwd)) is not None:
             return found
         folders = [] if has_gap(posixpath.basename(cwd)) else self.find("/", cwd)
+        if not folders and re.fullmatch(r"/\w+", cwd) and cwd not in ("/tmp", *self.mounts):
+            return ""  # where an image keeps its copy of the checkout
         return folders[0] if len(folders) == 1 and self.checkout.is_folder(folders[0]) else None
 
     def find_module(self, cwd: str, dotted: str) -> list[str]:
@@ -115,6 +117,10 @@ class Workspace:
             return self.find(cwd, f"{path}.py")
         packages = [found for found in self.checkout.ending_with(path) if self.checkout.is_folder(found)]
         tops = [found for found in (*self.checkout.ending_with(f"{path}.py"), *packages) if self._is_top(found, path)]
+        name, _, rest = dotted.partition(".")
+        if not tops and "." in rest and self.checkout.may_be_called(name):  # the checkout itself is the package
+            inside = rest.replace(".", "/")
+            tops = [each for each in (f"{inside}.py", inside) if self.checkout.exists(each)][:1]
         # A package may be installed under a shorter name than its folders give it.
         return tops or [found for found in packages if "/" in path and self.checkout.holds_tests(found)]
 

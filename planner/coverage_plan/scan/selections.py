@@ -10,20 +10,15 @@ from functools import cached_property
 from coverage_plan.ci import CiJob, CiReading, Unfollowed
 from coverage_plan.ci.checkout import parents
 from coverage_plan.ci.selection import Selected, Selector
-from coverage_plan.ci.tools.mentions import without_comments
 from coverage_plan.ci.values import is_gap
 from coverage_plan.evidence.source import SourceTree
 from coverage_plan.evidence.unselected import Unselected
 from coverage_plan.results import TestId
+from coverage_plan.scan.hunches import Hunches
+from coverage_plan.scan.other_ways import other_ways_to_run
 
-_OTHER_PEOPLES = re.compile(r"(?i)(?:^|/)_?(?:third[_-]?party|3rd[_-]?party|vendor(?:ed)?|extern(?:al)?)/")
-_LIST_FILES = r".*\.(?:txt|ya?ml|json|list|lst)"
-_FOR_CI = re.compile(r"(?i)(?<![a-z])ci(?![a-z])|pipeline|(?:test|suite).*(?<!\.json)$|test[^/]*$")
-_NOT_A_SELECTION = re.compile(
-    r"(?i)duration|timing|skip|exclu|ignore|block|label|owner|requirements|^\.github/workflows/"
-)
-_FILE_NAME = re.compile(r"[\w./-]+\.py\b")
-_STARTS_PROCESSES = re.compile(r"subprocess|torchrun|torch\.distributed\.run|os\.system|mpirun|runpy|launch")
+# Below the project's own folder of tests, such a name is for its tests of other people's code.
+_OTHER_PEOPLES = re.compile(r"(?i)^(?!tests?/)(?:.*/)?_?(?:(?:third|3rd)[_-]?party|vendor(?:ed)?|extern(?:al)?)/")
 
 
 class Selections:
@@ -73,6 +68,21 @@ class Selections:
 
     @cached_property
     def unfollowed(self) -> list[Unfollowed]:
+        return list(
+            dict.fromkeys(replace(each, may_select=self._scope(each), suggested_by="") for each in self._as_read)
+        )
+
+    def _scope(self, unfollowed: Unfollowed) -> tuple[str, ...]:
+        return self._hunches.scope(unfollowed) if unfollowed.suggested_by else unfollowed.may_select
+
+    @cached_property
+    def _hunches(self) -> Hunches:
+        narrow = self.within(each for each in self._as_read if "" not in each.may_select)
+        ignored = (path for job in self.jobs for command in job.commands for path in command.ignored)
+        return Hunches(self.checkout, self.files, narrow | self.selected.keys(), ignored)
+
+    @cached_property
+    def _as_read(self) -> list[Unfollowed]:
         found = [
             *self.reading.unfollowed,
             *(each for job in self.reading.jobs if job.automatic for each in job.unfollowed),
@@ -91,52 +101,13 @@ class Selections:
             more = {file for file, tests in self.selected_by([job]).items() if tests - self.selected.get(file, set())}
             if scope := more.union(*(each.may_select for each in job.unfollowed)):
                 what = f"{job.name} holds test commands, but how a job reaches them was not found"
-                found.append(Unfollowed(job.where, what, tuple(sorted(scope))))
-        return found + self._named_elsewhere() + self._for_lit() + self._linked()
-
-    def _linked(self) -> list[Unfollowed]:
-        """A link and its target are one file, which may run under either name."""
-        selected = set(map(self.checkout.real, self.selected))
-        files = tuple(file for file in self.files if file not in self.selected and self.checkout.real(file) in selected)
-        return [Unfollowed(files[0], "a link makes it the same file as a selected one", files)] if files else []
-
-    def _for_lit(self) -> list[Unfollowed]:
-        """LLVM's lit finds its tests by itself, from a build target of any name."""
-        left = (file for file in self.files if file not in self.selected)
-        files = tuple(file for file in left if re.search(r"(?m)^# RUN: ", self.checkout.read(file) or ""))
-        return (
-            [Unfollowed(files[0], "its `RUN:` line is for lit, whose choice is not followed", files)] if files else []
-        )
-
-    def _named_elsewhere(self) -> list[Unfollowed]:
-        """A file that no command selects may still be started by a test, or through a list whose use was not seen."""
-        by_name = defaultdict(list)
-        for file in (file for file in self.files if file not in self.selected):
-            by_name[posixpath.basename(file)].append(file)
-        lists = [
-            path
-            for path in self.checkout.named(_LIST_FILES)
-            if _FOR_CI.search(path) and not _NOT_A_SELECTION.search(path)
-        ]
-        found = []
-        for path in (*self.selected, *(path for path in lists if path not in self.reading.files)) if by_name else ():
-            text = self.checkout.read(path) or ""
-            if ".py" not in text or (path in self.selected and not _STARTS_PROCESSES.search(text)):
-                continue
-            code = re.sub(r'(?s)""".*?"""', "", text) if path in self.selected else text
-            names = {name.lstrip("./") for name in _FILE_NAME.findall(without_comments(code))}
-            files = {
-                file for name in names for file in by_name.get(posixpath.basename(name), ()) if _may_be_same(name, file)
-            }
-            if files and not (posixpath.basename(path) in names and len(names) == 1):
-                found.append(
-                    Unfollowed(path, "it names test files that no command was seen to select", tuple(sorted(files)))
-                )
-        return found
+                name = posixpath.basename(job.name) if "" in scope else ""  # it was followed without its arguments
+                found.append(Unfollowed(job.where, what, tuple(sorted(scope)), name))
+        return [*found, *other_ways_to_run(self.reading, self.files, self.selected)]
 
     def within(self, unfollowed: Iterable[Unfollowed]) -> set[str]:
         """The test files that these may select."""
-        scope = frozenset(path for each in unfollowed for path in each.may_select)
+        scope = frozenset(path for each in unfollowed for path in self._scope(each))
         found = (
             {file for file in self.files if file in scope or not scope.isdisjoint(parents(file))} if scope else set()
         )
@@ -171,7 +142,3 @@ class Selections:
         jobs = (job for job in self.reading.jobs if not job.automatic and job.commands) if files else ()
         found = {job.name: sorted(self.selected_by([job]).keys() & files) for job in jobs}
         return {name: files for name, files in found.items() if files}
-
-
-def _may_be_same(name: str, file: str) -> bool:
-    return f"/{file}".endswith(f"/{name}") or name.endswith(f"/{file}")

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import shlex
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -23,6 +24,7 @@ _SCRIPT_INPUT = re.compile(r"(?i)(?:^|[-_])(?:script|commands?|cmds?|run)$")
 _PREPARES = re.compile(r"(?i)^(?:pre|post|setup|install|before|after|env)")
 _NAMES_FILES = re.compile(r"(?i)filter|files|paths?$|body|message|prompt|title|tools|_args")
 _RUNS_TESTS = re.compile(r"(?i)(?<!la)(?<!at)test|\btox\b|\bnox\b")
+_NAMES_A_FRAMEWORK = re.compile(r"(?i)pytest|\btox\b|\bnox\b")
 _ONLY_SERVES_TESTS = re.compile(
     r"(?i)report|result|summary|comment|publish|coverage|upload|setup|install|lint|doc(?!ker)|notif|approv"
     r"|build[-_](?:container|image|docker)|docker[-_](?:build|image)|generate\w*matrix"
@@ -51,8 +53,9 @@ class Steps:
                 continue
             variables = _RUNNER_ENV | {name: as_choices(value) for name, value in env.items()}
             command = Command(self.follower, place_of(step.get("run") or step.get("uses") or step), env=variables)
-            found = self._uses(command, step, own) if "uses" in step else self._run(command, {**defaults, **step}, own)
-            outputs[as_text(step.get("id"))] = Open(outputs=Open(found))
+            with self.follower.for_one_step(command.where, as_text(step.get("run"))):
+                found = (self._uses if "uses" in step else self._run)(command, {**defaults, **step}, own)
+                outputs[as_text(step.get("id"))] = Open(outputs=Open(found))
         return {
             **context,
             "env": Open(context["env"] | {name: either(texts) for name, texts in self.added_env.items()}),
@@ -143,6 +146,7 @@ def follow_inputs(command: Command, uses: str, given: Any, context: Context, nam
         interpolated(value, context)[0] for key, value in inputs.items() if re.fullmatch(r"working.?dir\w*", key)
     )
     command = replace(command.moved_to(next(folders, ".")), words=(uses,))
+    command = replace(command, env={**command.env, **_pytest_options(inputs, context)})
     for key, value in inputs.items():
         for script in interpolated(value, context) if isinstance(value, str) else ():
             if _SCRIPT_INPUT.search(key) or (TEST_COMMAND.search(script) and not _NAMES_FILES.search(key)):
@@ -153,9 +157,18 @@ def follow_inputs(command: Command, uses: str, given: Any, context: Context, nam
         value for key, value in inputs.items() if not _SCRIPT_INPUT.search(key) and (is_for_tests or "test" in key)
     ]
     words = [word for text in texts_in(others) for each in interpolated(text, context) for word in each.split()]
-    scope = EVERYTHING if is_for_tests and not has_script else tests_named(command, (w for w in words if "/" in w))
-    if scope or ".github/workflows/" in uses:
-        command.cannot_follow("it is defined elsewhere, so only its inputs were read", scope)
+    scope = tests_named(command, (word for word in words if "/" in word))
+    why = "it is defined elsewhere, so only its inputs were read"
+    if is_for_tests and not has_script:
+        command.cannot_follow(why, (*EVERYTHING, *scope), "" if _NAMES_A_FRAMEWORK.search(names) else names)
+    elif scope or ".github/workflows/" in uses:
+        command.cannot_follow(why, scope)
+
+
+def _pytest_options(inputs: Mapping[str, Any], context: Context) -> dict[str, Choices]:
+    """An action that takes the marks to select apart from the command adds them to it."""
+    marks = [interpolated(value, context) for key, value in inputs.items() if re.search(r"(?i)mark(er)?s?$", key)]
+    return {"PYTEST_ADDOPTS": (shlex.join(["-m", " or ".join(marks[0])]),)} if marks else {}
 
 
 def _assignments(files: Choices, before: Mapping[str, Choices]) -> dict[str, Choices]:

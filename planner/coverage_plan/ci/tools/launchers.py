@@ -49,7 +49,8 @@ def unknown(command: Command) -> Output:
     may_run = has_gap(name) or re.search(r"run|launch|exec|submit|\bci\b", " ".join(command.words[:2]))
     if is_about_tests or may_be_anything or (scope and (may_run or any(path.endswith(".py") for path in scope))):
         why = "the program is chosen when the job runs" if has_gap(name) else "this program is not known"
-        command.cannot_follow(why, scope if scope and scope != ["test"] else EVERYTHING)
+        scope = [] if scope == ["test"] else scope
+        command.may_run_tests(why, scope or (EVERYTHING if name in _TASK_RUNNERS else ()))
     return Output((gap(name),))
 
 

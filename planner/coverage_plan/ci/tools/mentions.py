@@ -32,9 +32,12 @@ def tests_named(command: Command, words: Iterable[str], through_lists: bool = Tr
 
 
 def tests_in_text(command: Command, text: str) -> list[str]:
+    return tests_named(command, paths_in(text), through_lists=False)
+
+
+def paths_in(text: str) -> list[str]:
     """Only words that are shaped like paths count, since `test` alone is an ordinary word."""
-    words = _PATH.findall(without_comments(text))
-    return tests_named(command, (word for word in words if "/" in word or "_" in word), through_lists=False)
+    return [word for word in _PATH.findall(without_comments(text)) if "/" in word or "_" in word]
 
 
 def without_comments(text: str) -> str:

@@ -9,11 +9,12 @@ from typing import Any
 from coverage_plan.ci.model import EVERYTHING, RunnerLabel
 from coverage_plan.ci.tools.mentions import tests_in_text
 from coverage_plan.ci.tools.options import read_options
-from coverage_plan.ci.tools.python_source import FunctionNode, Names, Program, last_name, parse_python
+from coverage_plan.ci.tools.python_source import Names, Program, last_name, parse_python
 from coverage_plan.ci.tools.python_values import texts, word_lists
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap
 from coverage_plan.ci.workspace import absolute
+from coverage_plan.evidence.source.syntax import FunctionNode
 
 _CALLS_REMOTELY = ("remote", "spawn", "map", "starmap", "local", "remote_gen", "for_each")
 
@@ -111,7 +112,8 @@ class _App(Program):
         elif name in ("pip_install", "uv_pip_install"):
             self.image_commands += word_lists(["pip", "install", *arguments])
         elif name == "create" and owner == "Sandbox":
-            self.sandboxes = self._labels(node, self.globals)
+            given = [RunnerLabel(text, f"{self.path}:{node.lineno}", "modal") for text in texts(keywords.get("gpu"))]
+            self.sandboxes = [each for each in given if not has_gap(each.text)] or self._labels(node, self.globals)
         else:
             return False
         return True

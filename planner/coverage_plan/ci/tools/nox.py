@@ -5,11 +5,12 @@ import posixpath
 import re
 from typing import Any
 
-from coverage_plan.ci.tools.python_source import FunctionNode, Names, Program, last_name, parse_python
+from coverage_plan.ci.tools.python_source import Names, Program, last_name, parse_python
 from coverage_plan.ci.tools.python_values import texts, word_lists
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import either, gap, without_gaps
 from coverage_plan.ci.workspace import in_workspace
+from coverage_plan.evidence.source.syntax import FunctionNode
 from coverage_plan.wildcards import matches
 
 _PICKS_BY_NAME = ("-s", "-e", "--session", "--sessions")

@@ -3,24 +3,13 @@
 import posixpath
 import re
 
-from coverage_plan.ci.model import EVERYTHING
 from coverage_plan.ci.tools import launchers
-from coverage_plan.ci.tools.mentions import tests_in_text, without_comments
+from coverage_plan.ci.tools.build_files import tests_in_build_files
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap
-from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.ci.yaml_files import texts_in
 
-_BUILD_FILES = {
-    "ctest": r"CMakeLists\.txt|.*\.cmake",
-    "meson": r"meson\.build",
-    "bazel": r"BUILD(\.bazel)?",
-    "nix": r".*\.nix",
-    "conda-build": r"meta\.yaml|recipe\.yaml|run_test\.(sh|py)",
-}
 _SAME_AS = {"cmake": "ctest", "ninja": "ctest", "bazelisk": "bazel", "rattler-build": "conda-build"}
-_RUNS_PYTHON = re.compile(r"(?i)py_?test|-m unittest|test\w*\.py\b|test\S*\*\S*\.py")
-_FINDS_ITS_OWN = re.compile(r"(?i)py_?test|unittest|[*}]\S*\.py")
 
 
 def foreign_language(command: Command) -> Output:
@@ -37,21 +26,11 @@ def build_tool(command: Command) -> Output:
         return Output((gap("output"),))
     if "--version" in command.arguments:
         return Output((gap("output"),))
-    if program == "nix" and command.arguments[:1] in (("develop",), ("shell",)):
+    if program == "nix" and not {"build", "flake", "run"} & set(command.arguments):
         return launchers.unknown(command)
-    tool, checkout = _SAME_AS.get(program, program), command.trace.checkout
+    tool = _SAME_AS.get(program, program)
     command.trace.found.runs_other_tests |= tool not in ("conda-build", "nix")
-    scope: set[str] = set()
-    for path in checkout.named(_BUILD_FILES[tool]):
-        if _RUNS_PYTHON.search(text := without_comments(checkout.read(path) or "")):
-            folder = posixpath.dirname(path)
-            named = tests_in_text(command.moved_to(in_workspace(folder)), text)
-            scope.update(named)
-            if tool == "conda-build":
-                scope.update(EVERYTHING if not scope and re.search(r"(?m)^\W*(python -m )?pytest +\S", text) else ())
-            elif tool == "bazel" or (folder and (not named or _FINDS_ITS_OWN.search(text))):
-                scope.add(folder)
-    if scope:
+    if scope := tests_in_build_files(command, tool):
         command.cannot_follow("its build files choose the tests", scope)
     return Output()
 

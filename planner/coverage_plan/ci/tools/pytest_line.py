@@ -10,8 +10,8 @@ from coverage_plan.ci.model import EVERYTHING, PathTarget, TestCommand
 from coverage_plan.ci.tools.listings import tests_meant
 from coverage_plan.ci.tools.options import CommandLine, read_options, split_words
 from coverage_plan.ci.trace import Command, Output
-from coverage_plan.ci.values import gap, has_gap, is_gap
-from coverage_plan.ci.workspace import absolute
+from coverage_plan.ci.values import gap, has_gap, is_gap, without_gaps
+from coverage_plan.ci.workspace import WORKSPACE, absolute
 
 # pytest's own and those of common plugins. A word after any other option is a path only if it holds tests.
 _WITH_VALUE = """-k -m -c -o -p -n -r -W --ignore --ignore-glob --deselect --rootdir --confcutdir --config-file
@@ -50,7 +50,7 @@ def pytest(command: Command) -> Output:
     targets, was_given = _targets(command, line, words)
     folder = command.folder
     if not was_given and folder is None:
-        command.cannot_follow("the folder in which it starts is not known", folders_meant(command, "."))
+        _starts_somewhere(command)
     elif targets or not was_given:
         overrides = _written_settings(command) | dict(
             each.partition("=")[::2] for each in line.all("-o", "--override-ini")
@@ -108,11 +108,18 @@ def with_addopts(found: TestCommand, addopts: Sequence[str], command: Command) -
 
 def folders_meant(command: Command, word: str) -> Sequence[str]:
     """Where the tests may lie that a partly known path names: whatever fits it, else what was listed, else anywhere."""
-    fitting = [path for path in command.find(word) if command.trace.checkout.holds_tests(path)]
-    return fitting or (tests_meant(command, word) if is_gap(word) else ()) or EVERYTHING
+    if has_gap(word) and not without_gaps(word).strip("/*"):
+        return tests_meant(command, word) or EVERYTHING
+    return [path for path in command.find(word) if command.trace.checkout.holds_tests(path)] or EVERYTHING
 
 
-def _is_named_like_paths(word: str) -> bool:
+def _starts_somewhere(command: Command) -> None:
+    word = command.cwd.removeprefix(f"{WORKSPACE}/")
+    scope = folders_meant(command, word if is_gap(word) else ".")
+    command.cannot_follow("the folder in which it starts is not known", scope)
+
+
+def is_named_like_paths(word: str) -> bool:
     return bool(_NAMED_LIKE_PATHS.search(word) and not _NAMED_LIKE_OPTIONS.search(word))
 
 
@@ -131,7 +138,9 @@ def _targets(command: Command, line: CommandLine, words: Sequence[str]) -> tuple
     for word in (*line.operands, *line.after_dashes):
         path, *names = word.split("::")
         if is_gap(path):
-            unknown += [] if word in maybe_values and not _NAMED_LIKE_PATHS.search(word) else [word]
+            # After an option, and beside a known path, it is that option's value unless its name says otherwise.
+            name = word.replace("output", "") if was_given else word
+            unknown += [] if word in maybe_values and not _NAMED_LIKE_PATHS.search(name) else [word]
             continue
         found = workspace.find_module(command.cwd, path) if line.has("--pyargs") else []
         found = found or command.find(path)
@@ -141,7 +150,9 @@ def _targets(command: Command, line: CommandLine, words: Sequence[str]) -> tuple
         was_given = True
         if not found and workspace.is_elsewhere(absolute(command.cwd, path)):
             continue
-        if has_gap(path.partition("/")[2] if len(found) == 1 and is_gap(path.partition("/")[0]) else path):
+        if path in (".", "./") and command.folder is None:
+            _starts_somewhere(command)
+        elif has_gap(path.partition("/")[2] if len(found) == 1 and is_gap(path.partition("/")[0]) else path):
             command.cannot_follow(f"the path {word} is made when the job runs", folders_meant(command, path))
         elif found:
             known_names = () if any(map(has_gap, names)) else tuple(name.partition("[")[0] for name in names)
@@ -150,7 +161,7 @@ def _targets(command: Command, line: CommandLine, words: Sequence[str]) -> tuple
             is_gone = bool(posixpath.splitext(path)[1]) or workspace.placed(absolute(command.cwd, path)) is not None
             command.cannot_follow(f"{path} is not in the checkout", () if is_gone else EVERYTHING)
     for word in unknown:
-        if _is_named_like_paths(word) or not (was_given or _NAMED_LIKE_OPTIONS.search(word)):
-            listed = tests_meant(command, word) if _is_named_like_paths(word) else ()
+        if is_named_like_paths(word) or not (was_given or _NAMED_LIKE_OPTIONS.search(word)):
+            listed = tests_meant(command, word) if is_named_like_paths(word) else ()
             command.cannot_follow(f"{word} is known only when the job runs", listed or (command.folder or "",))
-    return targets, was_given or any(map(_is_named_like_paths, unknown))
+    return targets, was_given or any(map(is_named_like_paths, unknown))

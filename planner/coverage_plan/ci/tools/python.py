@@ -7,33 +7,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from coverage_plan.ci.checkout import looks_like_test_file, parents
+from coverage_plan.ci.checkout import looks_like_test_file
 from coverage_plan.ci.model import EVERYTHING, PathTarget
 from coverage_plan.ci.tools.listings import note_python
 from coverage_plan.ci.tools.mentions import TEST_COMMAND, tests_named
 from coverage_plan.ci.tools.modal import follow_app
 from coverage_plan.ci.tools.pytest_line import folders_meant
-from coverage_plan.ci.tools.python_options import options_given
+from coverage_plan.ci.tools.python_runners import STARTS_A_COMMAND, OwnProgram, reach
 from coverage_plan.ci.tools.python_searches import SEARCHES
-from coverage_plan.ci.tools.python_source import FunctionNode, Program, last_name, nodes_in, parse_python
+from coverage_plan.ci.tools.python_source import parse_python
 from coverage_plan.ci.tools.unittest_line import add_test_run
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap, is_gap
 from coverage_plan.ci.workspace import absolute, in_workspace
 
 _NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|driver|launcher)|^tests?\.py$")
-_MAY_RUN_TESTS = re.compile(r"⟦|python|py\.?test|torchrun|mpi|^(ba)?sh$")
 _DEFINES_TESTS = re.compile(r"(?m)^[ \t]*(async )?def test|^class \w+\(.*Test")
-_FRAMEWORK = re.compile(r"(?:^|-m |&& )(?:pytest|unittest)(?: |$)")
 _RUNS_ITS_TESTS = re.compile(r"(?:unittest|pytest|absltest)\.main\(|run_tests\(")
 _FINDS_TESTS = re.compile(r"""py\.?test|unittest|test[\w*]*\.py|["']test_["'*]|["']\*?\.py["']""")
 _CHOOSES_TESTS = re.compile(rf"\b(?:{'|'.join(sorted(SEARCHES))}|loadTests\w+|import_module|run_path)\(")
 _IMPORTED_FROM = re.compile(r"(?m)^[ \t]*from \.?(\w+) import")
 _STARTS_PROCESSES = re.compile(r"subprocess|os\.system|pytest\.main|\.exec\(")
-_STARTS_A_COMMAND = re.compile(r"python[\d.]*|pytest|torchrun|bash")
-_VALUE_OF_AN_OPTION = re.compile(r"^--[\w-]+=\S*$")
-_TAKE_A_PART_OF_A_PATH = ("startswith", "endswith", "removeprefix", "removesuffix", "replace")
-_MOST_STEPS = 30_000  # for one program
 _PRINTS = Output((gap("output"),))
 
 
@@ -71,7 +65,7 @@ def script(command: Command) -> Output:
         command.trace.note_paths(EVERYTHING if "test" in name.lower() else ())
         scope = tests_named(command, command.arguments)
         if scope or _NAMED_LIKE_A_RUNNER.search(posixpath.basename(name)):
-            command.cannot_follow("the script is not in the checkout", scope or EVERYTHING)
+            command.may_run_tests("the script is not in the checkout", scope)
     return _PRINTS
 
 
@@ -98,7 +92,7 @@ def _inline(command: Command, text: str, arguments: Sequence[str]) -> Output:
 
 def _file(command: Command, path: str) -> None:
     text, name = command.trace.read(path) or "", posixpath.basename(path)
-    wrapped = next((at for at, word in enumerate(command.words[:-1]) if at and _STARTS_A_COMMAND.fullmatch(word)), None)
+    wrapped = next((at for at, word in enumerate(command.words[:-1]) if at and STARTS_A_COMMAND.fullmatch(word)), None)
     if wrapped:  # by a script that waits for a free GPU, say
         command.run(command.words[wrapped:])
     elif "nox.main(" in text:
@@ -111,7 +105,7 @@ def _file(command: Command, path: str) -> None:
         defines_tests = ("test" in path.lower() or _RUNS_ITS_TESTS.search(text)) and _DEFINES_TESTS.search(text)
         if defines_tests or looks_like_test_file(path):
             add_test_run(command, [PathTarget(path)])
-        if not defines_tests or ".discover(" in text:
+        if not defines_tests or ".discover(" in text or _NAMED_LIKE_A_RUNNER.search(name):
             note_python(command, text, path)
             _program_unless_idle(command, path, text)
 
@@ -148,88 +142,9 @@ def _program(command: Command, path: str, text: str) -> None:
         follow_app(command, path)
     elif is_runner or (is_about_tests and _STARTS_PROCESSES.search(text)):
         tree = parse_python(text)
-        program = _OwnProgram(command, path, tree or ast.Module([], []))
+        program = OwnProgram(command, path, tree or ast.Module([], []))
         program.follow()
         is_plain = program.starts_pytest and not _CHOOSES_TESTS.search(text) and len(program.modules) == 1
         is_open = (is_runner and not is_plain) or not tree or program.has_open_commands
-        if is_open and (scope := _reach(command, path, program, is_runner or not tree)):
+        if is_open and (scope := reach(command, path, program, is_runner or not tree)):
             command.cannot_follow(f"{path} chooses its tests when it runs", scope)
-
-
-class _OwnProgram(Program):
-    has_open_commands = False
-    starts_pytest = False
-    plain_words: frozenset[str] = frozenset()  # of the open commands
-
-    def follow(self) -> None:
-        self.options = options_given(self.tree, self.command.arguments) if self.command.trace.trusts_conditions else {}
-        with self.command.trace.for_at_most(_MOST_STEPS, lambda: True):
-            self.block(self.tree.body, self.globals)
-            unused = self._ruled_out()
-            for function in [node for node in nodes_in(self.tree) if isinstance(node, FunctionNode)]:
-                if function not in self.entered and function not in unused:
-                    self.call(function)
-            return
-        self.has_open_commands, self.is_taken, self.searches.is_known = True, {}, {}
-
-    def live_nodes(self) -> list[ast.AST]:
-        unused = self._ruled_out()
-        for tree in (tree for tree in self.modules.values() if tree is not self.tree):
-            unused.update(node for each in tree.body if _is_main_block(each) for node in ast.walk(each))
-        return [node for tree in self.modules.values() for node in nodes_in(tree) if node not in unused]
-
-    def _ruled_out(self) -> set[ast.AST]:
-        """The branches that its command line rules out, and the functions that only they name."""
-        dead = {node for statement, is_taken in self.is_taken.items() if not is_taken for node in ast.walk(statement)}
-        names = [node for node in nodes_in(self.tree) if isinstance(node, ast.Name | ast.Attribute)] if dead else []
-        unused = {last_name(n) for n in names if n in dead} - {last_name(n) for n in names if n not in dead}
-        return dead.union(*(ast.walk(self.functions[name]) for name in unused & self.functions.keys()))
-
-    def start(self, command: Command, script: str | None = None) -> None:
-        if not any(has_gap(_VALUE_OF_AN_OPTION.sub("", word)) for word in command.words):
-            self.starts_pytest |= "pytest" in command.words[:3] and "pip" not in command.words
-            super().start(command, script)
-        elif "pip" not in command.words and (
-            _MAY_RUN_TESTS.search(script or command.words[0]) or any(map(_STARTS_A_COMMAND.fullmatch, command.words))
-        ):
-            self.has_open_commands = True
-            self.plain_words |= {word for word in command.words if not has_gap(word)}
-
-
-def _is_main_block(node: ast.stmt) -> bool:
-    return isinstance(node, ast.If) and not node.orelse and ast.unparse(node.test) == "__name__ == '__main__'"
-
-
-def _reach(command: Command, path: str, program: _OwnProgram, is_runner: bool) -> Sequence[str]:
-    """What a runner may start: a list that it holds or is given, else the folders that it names or lies in."""
-    nodes = program.live_nodes()
-    searches = [node for node in nodes if isinstance(node, ast.Call) and last_name(node) in SEARCHES]
-    edits = (node for node in nodes if isinstance(node, ast.Call) and last_name(node) in _TAKE_A_PART_OF_A_PATH)
-    parts = {part for call in edits for argument in call.args for part in ast.walk(argument)}
-    constants = (node for node in nodes if isinstance(node, ast.Constant) and (searches or node not in parts))
-    literals = [node.value for node in constants if isinstance(node.value, str)]
-    folder, checkout = posixpath.dirname(path), command.trace.checkout
-    words = [*command.arguments, *(text for text in literals if len(text) < 200 and " " not in text)]
-    looks_for_tests = bool(searches) and any(re.search(r"test.*\*|^test_$", word) for word in words)
-    searched = program.searches.found if all(map(program.searches.is_known.get, searches)) else set()
-    words = [word for word in words if "*" not in word or word in command.arguments] if searched else words
-    named = {*tests_named(command, words), *tests_named(command.moved_to(in_workspace(folder)), words)}
-    files = [each for each in named if each in checkout.files]
-    starts_a_framework = any(_FRAMEWORK.search(text) for text in literals if "\n" not in text)
-    starts_a_framework |= any(isinstance(node, ast.Call) and ast.unparse(node.func) == "pytest.main" for node in nodes)
-    if not (is_runner or starts_a_framework or looks_for_tests):
-        return [each for each in files if each != path]
-    if searched:  # a folder above what it found is only a part of that path
-        above = {folder for each in searched for folder in parents(each)} - set(tests_named(command, command.arguments))
-        return sorted(searched | (named - above))
-    may_be_left_out = any(re.search(r"ignore|deselect|exclu", word) for word in words)
-    if len(files) > (2 if may_be_left_out else 0) and not searches:
-        # Where it lists the files beside it by their bare names, its own folder is only the rest of their path.
-        is_a_list = not may_be_left_out and len({posixpath.join(folder, word) for word in words} & set(files)) > 2
-        is_given = folder in tests_named(command, [*command.arguments, *program.plain_words])
-        return sorted(named - {folder} if is_a_list and not is_given else named)
-    folder = re.sub(r"(\btests?)/(?:ci|scripts|tools|utils|common)$", r"\1", folder)  # it serves the whole suite
-    beside = (
-        {folder} if any(each != path and checkout.holds_tests(each) for each in checkout.children(folder)) else set()
-    )
-    return sorted(named | beside) if beside or len(named) > len(files) else EVERYTHING

@@ -14,12 +14,14 @@ from coverage_plan.ci.workspace import absolute, in_workspace
 SEARCHES = {"glob", "rglob", "iglob", "walk", "listdir", "scandir", "iterdir", "discover", "walk_packages"}
 
 _MOST_FOLLOWED = 200
+_NOT_FOR_TESTS = re.compile(r"^/(?:dev|proc|sys|var|etc)\b|\.(?:xml|log|so|whl|csv|html|prof)$")
 
 
 @dataclass
 class Searches:
     found: set[str] = field(default_factory=set)  # the files and folders with tests
     is_known: dict[ast.AST, bool] = field(default_factory=dict)  # by call: whether it is known where it looks
+    may_find_tests: dict[ast.AST, bool] = field(default_factory=dict)  # by call
 
     def result(self, command: Command, call: ast.Call, name: str, arguments: list[Any]) -> Any:
         """The arguments begin with the path whose method is called, if there is one."""
@@ -29,6 +31,8 @@ class Searches:
         matches = [_matching(command, pattern) for pattern in patterns]
         is_known = None not in matches and name != "walk_packages" and all(k.arg != "root_dir" for k in call.keywords)
         self.is_known[call] = is_known and self.is_known.get(call, True)
+        is_in_vain = all(map(_NOT_FOR_TESTS.search, patterns))
+        self.may_find_tests[call] = not is_in_vain or self.may_find_tests.get(call, False)
         paths = [path for each in matches for path in each or () if checkout.holds_tests(path)]
         self.found.update(paths)
         command.trace.note_paths(paths if is_known else [""] * any("test" in pattern for pattern in patterns))

@@ -6,12 +6,11 @@ Both ways of an `if` are taken, unless the program's command line decides it.
 import ast
 import posixpath
 import re
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from coverage_plan.ci.tools.mentions import TEST_COMMAND
 from coverage_plan.ci.tools.python_options import Given, truth_of
@@ -20,9 +19,10 @@ from coverage_plan.ci.tools.python_values import MOST_ITEMS, combined, result_of
 from coverage_plan.ci.trace import Command
 from coverage_plan.ci.values import Either, either, gap, has_gap, joined
 from coverage_plan.ci.workspace import absolute, in_workspace
+from coverage_plan.evidence.source.syntax import FunctionNode, parse
 
-FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 Names = dict[str, Any]
+Node = TypeVar("Node", bound=ast.AST)
 
 _OFTEN = 50
 _STARTS_A_PROCESS = {"run", "call", "check_call", "check_output", "Popen", "system", "exec", "run_always", "execvp"}
@@ -33,9 +33,7 @@ _IS_A_HELPER = re.compile(r"run|exec|cmd|command|shell|^sh$")  # from a module t
 @lru_cache(maxsize=256)
 def parse_python(text: str) -> ast.Module | None:
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return ast.parse(text)
+        return parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
@@ -68,7 +66,8 @@ class Program:
         self.entered: Counter[FunctionNode] = Counter()  # not by name: many classes may have a `run`
         self._active: list[str] = []
         self.options: dict[str, Given] = {}
-        self.is_taken: dict[ast.stmt, bool] = {}  # of the statements under an `if`
+        self.is_taken: dict[ast.AST, bool] = {}  # of what lies under an `if`
+        self.keys_asked: dict[ast.AST, set[str | None]] = {}  # by use of a table; None for any key
         self.searches = Searches()
 
     def start(self, command: Command, script: str | None = None) -> None:
@@ -151,11 +150,15 @@ class Program:
                 scope.update(theirs | scope)
 
     def _if(self, node: ast.If, names: Names) -> None:
-        self.value(node.test, names)
-        truth = truth_of(node.test, partial(self.value, names=names)) if self.options else None
-        ways = ((node.body, truth is not False), (node.orelse, truth is not True))
-        self.is_taken |= {each: may or self.is_taken.get(each, False) for body, may in ways for each in body}
-        self._branches([body for body, may in ways if may], names)
+        self._branches(self._ways(node.test, node.body, node.orelse, names), names)
+
+    def _ways(self, test: ast.expr, body: list[Node], otherwise: list[Node], names: Names) -> list[list[Node]]:
+        """Those of the two that may be taken."""
+        self.value(test, names)
+        truth = truth_of(test, partial(self.value, names=names)) if self.options else None
+        ways = ((body, truth is not False), (otherwise, truth is not True))
+        self.is_taken |= {each: may or self.is_taken.get(each, False) for way, may in ways for each in way}
+        return [way for way, may in ways if may]
 
     def _branches(self, bodies: Sequence[Sequence[ast.stmt]], names: Names) -> None:
         ends = [dict(names) for _ in bodies]
@@ -193,7 +196,9 @@ class Program:
             pairs = zip(node.keys, node.values, strict=True)
             return {texts(self.value(key, names))[0]: self.value(value, names) for key, value in pairs if key}
         if isinstance(node, ast.IfExp):
-            return either([self.value(node.body, names), self.value(node.orelse, names)])
+            return either(
+                [self.value(way[0], names) for way in self._ways(node.test, [node.body], [node.orelse], names)]
+            )
         if isinstance(node, ast.BoolOp):
             *earlier, last = (self.value(each, names) for each in node.values)
             given = [value for value in earlier if value not in ([], "", "None")]
@@ -237,6 +242,7 @@ class Program:
 
     def _subscript(self, node: ast.Subscript, names: Names) -> Any:
         key = texts(self.value(node.slice, names))[0]
+        self.keys_asked.setdefault(node.value, set()).add(key if isinstance(key, Given) else None)
         if last_name(node.value) == "environ":
             return either(self.command.env.get(key, (gap(key),)))
         if isinstance(node.value, ast.Attribute) and node.value.attr == "parents" and len(key) == 1 and key.isdigit():
@@ -250,7 +256,10 @@ class Program:
 
     def _called(self, node: ast.Call, names: Names) -> Any:
         name, arguments = last_name(node), self._sequence(node.args, names)
-        keywords = {each.arg: self.value(each.value, names) for each in node.keywords if each.arg}
+        keywords: Names = {}
+        for each in node.keywords:
+            value = self.value(each.value, names)
+            keywords |= {each.arg: value} if each.arg else value if isinstance(value, dict) else {}
         owner = node.func.value if isinstance(node.func, ast.Attribute) else None
         subject = self.value(owner, names) if owner else None
         first = arguments[0] if arguments else keywords.get("args", gap(name))

@@ -22,11 +22,6 @@ def grep(command: Command) -> Output:
     patterns, names = line.all("-e") or line.operands[:1], line.operands[0 if line.has("-e", "-f") else 1 :]
     if is_basic := not set(flags) & set("EF"):
         patterns = [part for each in patterns for part in ([each] if "\\(" in each else each.split("\\|"))]
-    if set(flags) & set("lL"):
-        walked = (each for name in names or (".",) for each in _walk(command, name).items())
-        files = {name: path for name, path in walked if name.endswith(".py")}
-        command.trace.note_paths(files.values())
-        return replace(lines(files or [gap("files")]), success=Success.UNKNOWN)
     if set(flags) & set("oc"):
         return replace(unknown_output(command), success=Success.UNKNOWN)
 
@@ -39,6 +34,25 @@ def grep(command: Command) -> Output:
         found = any_of([searched(each, text) for each in expressions])
         return negated(found) if "v" in flags else found
 
+    def is_listed(path: str) -> bool:
+        rows = set((command.trace.checkout.read(path) or "").splitlines())
+        command.trace.spend(len(rows) // 200)
+        # A line too long to search is data, which holds no marks or imports.
+        return any_of(is_kept(row) for row in rows if len(row) <= 500) is not ("L" in flags)
+
+    if set(flags) & set("lL"):
+        walked = (each for name in names or (".",) for each in _walk(command, name).items())
+        files = {
+            name: path for name, path in walked if name.endswith(".py") and _is_included(name, line.all("--include"))
+        }
+        kept = {
+            name: path
+            for name, path in files.items()
+            if not command.trace.checkout.holds_tests(path) or is_listed(path)
+        }
+        command.trace.note_paths(kept.values())
+        return replace(lines(kept if files else [gap("files")]), success=Success.UNKNOWN)
+
     texts, truths = list[str](), set[bool | None]()
     for text in input_texts(command, names):
         rows = {row: is_kept(row) for row in dict.fromkeys(text.splitlines())}
@@ -46,6 +60,10 @@ def grep(command: Command) -> Output:
         texts += lines(row for row, kept in rows.items() if kept is not False and "q" not in flags).text
         truths.add(any_of(rows.values()))
     return Output(tuple(texts), Success.of(truths.pop() if len(truths) == 1 else None))
+
+
+def _is_included(name: str, patterns: Sequence[str]) -> bool:
+    return any(fnmatchcase(posixpath.basename(name), without_gaps(each, "*")) for each in patterns or "*")
 
 
 def _walk(command: Command, start: str) -> dict[str, str]:

@@ -69,7 +69,7 @@ def script(command: Command) -> Output:
         scope = tests_named(command, command.arguments)
         is_script = name.endswith(SCRIPT_SUFFIXES) or has_gap(posixpath.basename(name))
         if scope or (is_script and TEST_WORD.search(" ".join((posixpath.basename(name), *command.arguments[:1])))):
-            command.cannot_follow("the script is not in the checkout", scope or EVERYTHING)
+            command.may_run_tests("the script is not in the checkout", scope)
         command.trace.found.runs_other_tests |= "test" in name.lower()
     return outputs[-1] if outputs else Output((gap(posixpath.basename(name)),))
 

@@ -2,15 +2,16 @@
 
 from coverage_plan.ci.model import PathTarget, TestCommand
 from coverage_plan.ci.tools.options import read_options
-from coverage_plan.ci.tools.pytest_line import folders_meant
+from coverage_plan.ci.tools.pytest_line import folders_meant, is_named_like_paths
 from coverage_plan.ci.trace import Command, Output
-from coverage_plan.ci.values import has_gap
+from coverage_plan.ci.values import has_gap, is_gap
 
 
 def unittest(command: Command) -> Output:
     line = read_options(command.arguments, "-s -p -t -k --start-directory --pattern --top-level-directory --durations")
     names = [name for name in line.operands if name != "discover"]
     if names and "discover" not in line.operands:
+        names = [name for name in names if not is_gap(name) or is_named_like_paths(name)] or names
         add_test_run(command, [target for name in names for target in _named(command, name)])
         return Output()
     start = line.last("-s", "--start-directory") or next(iter(names), ".")

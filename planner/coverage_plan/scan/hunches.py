@@ -1,0 +1,45 @@
+"""What a command may select of which only the name suggests that it runs Python tests.
+
+Where the rest of CI accounts for little of the suite, it is probably how the suite runs. Otherwise it is a side job.
+"""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable
+
+from coverage_plan.ci import Checkout, Unfollowed
+from coverage_plan.ci.checkout import parents
+from coverage_plan.ci.model import EVERYTHING
+from coverage_plan.ci.tools.mentions import paths_in
+
+_MOST_OF_THE_SUITE = 0.5
+_SAYS_NOTHING = re.compile(r"(?:py)?test(?:s|ing)?|run(?:ner)?|all|ci|py(?:thon)?|sh|src|main|.|\d+")
+
+
+class Hunches:
+    """`accounted` are those of the `files` that a job selects, or may select for a better reason than a name."""
+
+    def __init__(
+        self, checkout: Checkout, files: Collection[str], accounted: Collection[str], ignored: Iterable[str]
+    ) -> None:
+        self.checkout = checkout
+        self._is_side_job = len(accounted) >= _MOST_OF_THE_SUITE * len(files)
+        self._left = [file for file in files if file not in accounted]
+        self._explained = {*ignored, *(path for file in accounted for path in (file, *parents(file)))}
+        self._common = {word for file in accounted for word in _words(file.partition("/")[0])}
+
+    def scope(self, hunch: Unfollowed) -> tuple[str, ...]:
+        """The tests that share a word with its name, that it is given, or that its file names to no known end."""
+        if not self._is_side_job:
+            return EVERYTHING
+        words = _words(hunch.suggested_by) - self._common
+        mentions = set(paths_in(self.checkout.read(hunch.where.partition(":")[0]) or ""))
+        named = {path for each in mentions for path in self.checkout.ending_with(posixpath.normpath(each))}
+        named = (named - self._explained | set(hunch.may_select)) - set(EVERYTHING)
+        return tuple(file for file in self._left if words & _words(file) or named & {file, *parents(file)})
+
+
+def _words(text: str) -> set[str]:
+    return {
+        word.removesuffix("s") for word in re.findall(r"[a-z0-9]+", text.lower()) if not _SAYS_NOTHING.fullmatch(word)
+    }
