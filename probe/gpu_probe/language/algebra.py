@@ -44,7 +44,7 @@ class Unread:
     usual: bool = False  # true unless something goes wrong: "this `try` raises nothing"
 
 
-@dataclass(unsafe_hash=True, slots=True)
+@dataclass(slots=True)
 class Joined:
     """Never changed once made, apart from the answers that it keeps."""
 
@@ -53,6 +53,11 @@ class Joined:
     size: int = field(compare=False)  # how many leaves it has
     _opposite: Joined | None = field(default=None, compare=False, repr=False)
     _questions: frozenset[object] = field(default=frozenset(), compare=False, repr=False)
+    _hash: int = field(default=0, compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        self._hash = self._hash or hash((self.needs_all, self.parts))
+        return self._hash
 
     @property
     def opposite(self) -> Joined:
@@ -62,7 +67,9 @@ class Joined:
 
     @property
     def questions(self) -> frozenset[object]:
-        self._questions = self._questions or frozenset(map(_question, leaves(self)))
+        if not self._questions:
+            asked = (part.questions if isinstance(part, Joined) else (_question(part),) for part in self.parts)
+            self._questions = (self._opposite and self._opposite._questions) or frozenset().union(*asked)
         return self._questions
 
 
@@ -251,5 +258,5 @@ def _conjunction(formulas: Iterable[Formula]) -> Condition:
     size = sum(part.size if isinstance(part, Joined) else 1 for part in parts)
     if size > MAX_LEAVES:
         return Unread()
-    simpler = tuple(_settled(part, facts) if isinstance(part, Joined) else part for part in parts)
+    simpler = tuple(_settled(part, facts) if facts and isinstance(part, Joined) else part for part in parts)
     return Joined(True, parts, size) if simpler == parts else both(*simpler)

@@ -116,11 +116,22 @@ class Decorations:
             ]
             keywords = {name: interpreter.argument(name, value, frame) for name, value in given}
             return PytestMark("parametrize", Call((), keywords, frame, node))
-        if path and is_inert(path):
-            return Symbol(f"{path}()")
+        if is_inert(inner := path or self._handed_to(callee)):
+            return Symbol(f"{inner}()")
         if path == "pytest.mark.xfail":
             return PytestMark("xfail", Call((), {}, frame, node, whole=False))
         return interpreter.evaluate(node, frame)
+
+    def _handed_to(self, callee: SourceValue) -> str:
+        """The outside function that it calls, if returning what that gives is all that it does."""
+        if not isinstance(callee, Function) or not isinstance(body := self._interpreter.body(callee), list):
+            return ""
+        match body[1:] if ast.get_docstring(ast.Module(body, [])) else body:
+            case [ast.Return(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name)) as outer))]:
+                is_global = name not in (each.arg for each in ast.walk(callee.node.args) if isinstance(each, ast.arg))
+                found = self._interpreter.evaluate(outer, callee.scope) if is_global else None
+                return found.path if isinstance(found, Symbol) else ""
+        return ""
 
 
 def marks_in(value: SourceValue, call: Call) -> Marks:

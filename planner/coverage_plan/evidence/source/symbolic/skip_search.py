@@ -4,6 +4,7 @@ import ast
 import re
 from functools import lru_cache
 
+from coverage_plan.evidence.source.files import Parts
 from coverage_plan.evidence.source.symbolic.attributes import Attributes
 from coverage_plan.evidence.source.symbolic.names import MISSING
 from coverage_plan.evidence.source.symbolic.values import (
@@ -24,6 +25,10 @@ _MAX_DEPTH = 6
 _CALLEE = re.compile(r"(?<![\w.])(?<!def )((?:super\([\w, ]*\))?[\w.]+)\(|\braise ([\w.]+)")
 _NAME = re.compile(r"(?<![\w.'\"])[^\W\d]\w*")
 _IMPORT = re.compile(r"\bimport\b")
+# Or it imports test code that is not among its module's names: in a function, or as `import tests.cases`.
+_MAY_MARK = re.compile(
+    r"""\bmarks(?: *=|["'])|\n(?:[ \t]+from \.|(?:[ \t]+from|[ \t]*import) (?!pytest\b|unittest\b)\S*test)"""
+)
 
 Chain = tuple[str, ...]
 
@@ -33,6 +38,7 @@ class SkipSearch:
         self._names = names
         self._imports: dict[ast.AST, dict[str, SourceValue]] = {}
         self._functions: dict[tuple[ast.AST, Class | None], bool] = {}
+        self._marking: dict[Parts, bool] = {}
 
     def may_skip(self, node: ast.AST, frame: Frame, depth: int = 0) -> bool:
         return self._chains_may_skip(_callees(self._names.files.source(frame.file).of(node)), frame, depth)
@@ -43,18 +49,32 @@ class SkipSearch:
 
     def may_hold_marks(self, node: ast.AST, frame: Frame) -> bool:
         """Whether a list of parameters may hold a `pytest.param` with marks, written here or in other test code."""
-        files, names = self._names.files, self.names_in(node, frame)
+        names = self.names_in(node, frame)
         if "marks" in names:
             return True
         for name in names - {"pytest"}:
             value = self._names.stored(name, frame)[0]
-            origin = value.origin if isinstance(value, Lazy) else value.file if isinstance(value, Module) else None
-            if origin:
-                if files.supports_tests(origin):
-                    return True
-            elif value is not MISSING and not isinstance(value, Module) and not _is_from_outside(value):
+            origin = _origin(value)
+            if origin and not self._names.files.supports_tests(origin):
+                continue
+            is_ours = origin or not (value is MISSING or isinstance(value, Module) or _is_from_outside(value))
+            if is_ours and self._leads_to_marks(origin if origin and isinstance(value, Lazy) else frame.file):
                 return True
         return False
+
+    def _leads_to_marks(self, file: Parts) -> bool:
+        """Whether `marks` is spelt in this test code, or in any that it imports."""
+        if file not in self._marking:
+            files, reached = self._names.files, [file]
+            self._marking[file] = True
+            for each in filter(files.supports_tests, reached):  # grows
+                if _MAY_MARK.search(files.text(each)):
+                    return True
+                module = self._names.module(each)
+                origins = map(_origin, (*module.variables.values(), *module.stars) if module else ())
+                reached += [origin for origin in dict.fromkeys(origins) if origin and origin not in reached]
+            self._marking[file] = False
+        return self._marking[file]
 
     def _chains_may_skip(self, chains: tuple[Chain, ...] | None, frame: Frame, depth: int) -> bool:
         if chains is None:
@@ -110,7 +130,7 @@ class SkipSearch:
         else:
             value = self._local_imports(frame.function).get(chain[0]) or names.stored(chain[0], frame)[0]
         for place, name in enumerate((*chain[1:], ""), 1):
-            file = value.origin if isinstance(value, Lazy) else value.file if isinstance(value, Module) else None
+            file = _origin(value)
             if file and not names.files.supports_tests(file) and "test" not in ".".join(chain[place - 1 : -1]):
                 return MISSING
             if isinstance(value, Lazy) and (file or not value.compute):  # or a fixture that has been set up
@@ -121,6 +141,11 @@ class SkipSearch:
                 with names.new_run():
                     value = names.attribute(value, name, frame)
         return value
+
+
+def _origin(value: SourceValue) -> Parts | None:
+    """The file that an imported value comes from."""
+    return value.origin if isinstance(value, Lazy) else value.file if isinstance(value, Module) else None
 
 
 def _is_from_outside(value: SourceValue) -> bool:
