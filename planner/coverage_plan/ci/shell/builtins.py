@@ -33,7 +33,10 @@ def _popd(shell: Process, command: Command) -> Output:
 
 
 def _jump(shell: Process, command: Command) -> Output:
-    raise Jump(command.words[0])
+    if not re.fullmatch(r"exit -?[1-9]\d*", " ".join(command.words)):
+        raise Jump(command.words[0])
+    shell.fail()
+    return Output(success=Success.UNKNOWN)
 
 
 def _shift(shell: Process, command: Command) -> Output:

@@ -208,6 +208,8 @@ def _edited(name: str, value: str, operator: str, first: str, second: str) -> st
         start = max(int(first) - (name == "@"), 0)
         window = slice(start, start + int(second) if second else None)
         return BREAK.join(_items(value)[window]) if name == "@" or BREAK in value else value[window]
+    if operator == ":" and re.fullmatch(r"-\d{1,5}", first) and not second and not has_gap(value):
+        return BREAK.join(_items(value)[int(first) :]) if name == "@" or BREAK in value else value[int(first) :]
     if operator not in ("#", "##", "%", "%%") or len(value) > _LONGEST_TRIMMED:
         return gap(name)
     lengths = range(len(value) + 1)

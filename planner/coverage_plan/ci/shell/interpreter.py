@@ -215,7 +215,7 @@ class Shell(Process):
         for is_and, right in reversed(links):
             run = partial(self._last_redirected, right, redirects if right == links[0][1] else ())
             if output.success in ((Success.YES, Success.LIKELY) if is_and else (Success.NO,)):
-                after = printed([output, run()])
+                after = printed([output, self.unless_it_jumps(run) if output.success == Success.LIKELY else run()])
                 is_sure = output.success != Success.LIKELY or after.success == Success.UNKNOWN
                 output = after if is_sure else replace(after, success=Success.LIKELY)
             elif output.success != (Success.NO if is_and else Success.YES):

@@ -12,6 +12,7 @@ from coverage_plan.ci.trace import Command, Output, Success
 from coverage_plan.ci.values import Choices, gap, joined, narrowed
 
 _JUMPS = ("continue", "break", "return", "exit")  # by how far they go
+_FAILED = "exit status"  # kept as a variable, which no script can name, so that subshells and replays treat it as one
 
 
 class Jump(Exception):
@@ -40,6 +41,7 @@ class Process(ABC):
         self.functions: dict[str, Definition] = {}
         self.folders: list[Choices] = []  # of `pushd`
         self.lines_met: set[int] = set()
+        self._jumps_under_way: set[str] = set()  # that other branches took, and that have not landed yet
 
     @abstractmethod
     def run_source(self, text: str, where: str) -> Output: ...
@@ -63,6 +65,10 @@ class Process(ABC):
             else:
                 self.variables[name] = value
 
+    def fail(self) -> None:
+        """`exit 1`. A job is meant to pass, so this way counts only if there is no other: then it was misread."""
+        self.variables[_FAILED] = ("failed",)
+
     def either(self, branches: Sequence[Callable[[], Output]]) -> Output:
         """Take every branch from the present state. Afterwards a variable may hold what any of them left in it."""
         if len(branches) < 2:
@@ -72,6 +78,7 @@ class Process(ABC):
         ends, file_ends, outputs, jumps = [], [], [], []
         for branch in branches:
             self.variables, workspace.written = dict(start), dict(files)
+            self.variables.pop(_FAILED, None)
             try:
                 outputs.append(branch())
             except Jump as jump:
@@ -82,7 +89,11 @@ class Process(ABC):
                     continue
             ends.append(self.variables)
             file_ends.append(workspace.written)
-        self.variables, workspace.written = _merged(ends or [start], gap), _merged(file_ends, lambda _: "")
+        ends = [end for end in ends if _FAILED not in end] or ends or [start]
+        self.variables, workspace.written = _merged(ends, gap), _merged(file_ends, lambda _: "")
+        self._jumps_under_way.update(jump.kind for jump in jumps)
+        if _FAILED in start:
+            self.fail()
         texts = narrowed(text for output in outputs for text in output.text)
         if len(jumps) == len(branches):
             nearest = min(jumps, key=lambda jump: _JUMPS.index(jump.kind))
@@ -104,11 +115,7 @@ class Process(ABC):
     def with_arguments(self, arguments: Sequence[str], run: Callable[[], Output]) -> Output:
         before, self.variables["@"] = self.variables["@"], (as_array(arguments),)
         try:
-            return run()
-        except Jump as jump:
-            if jump.kind == "exit":
-                raise
-            return Output(jump.text, Success.UNKNOWN)
+            return self._landing(("continue", "break", "return"), run)[0]
         finally:
             self.variables["@"] = before
 
@@ -124,12 +131,35 @@ class Process(ABC):
 
     def loop_round(self, body: Callable[[], Output]) -> tuple[Output, bool]:
         """Its output, and whether the loop goes on."""
+        output, jump = self._landing(("continue", "break"), body)
+        return Output(output.text) if jump else output, jump != "break"
+
+    def _landing(self, kinds: Sequence[str], run: Callable[[], Output]) -> tuple[Output, str]:
+        """Such jumps end here. Another goes further only if no branch took one of these. Gives the one that landed."""
+        outer, self._jumps_under_way = self._jumps_under_way, set()
         try:
-            return body(), True
+            return run(), ""
         except Jump as jump:
-            if jump.kind not in ("break", "continue"):
+            landed = next((kind for kind in kinds if kind == jump.kind or kind in self._jumps_under_way), None)
+            if landed is None:
                 raise
-            return Output(jump.text), jump.kind == "continue"
+            return Output(jump.text, Success.UNKNOWN), landed
+        finally:
+            self._jumps_under_way = outer | self._jumps_under_way.difference(kinds)
+
+    def unless_it_jumps(self, run: Callable[[], Output]) -> Output:
+        """For what follows `command &&`. If that is a jump, then the command is expected to fail at times."""
+        start = dict(self.variables)
+        try:
+            output = run()
+        except Jump as jump:
+            self._jumps_under_way.add(jump.kind)
+            self.variables = start if jump.kind == "exit" else _merged([start, self.variables], gap)
+            return Output(jump.text, Success.UNKNOWN)
+        if _FAILED in self.variables and _FAILED not in start:
+            self.variables = start
+            return Output(output.text, Success.UNKNOWN)
+        return output
 
 
 def as_array(items: Sequence[str]) -> str:
