@@ -363,6 +363,11 @@ def test_a_command_selects_no_more_than(tmp_path, script, expected):
     assert outcome(scanned(tmp_path, files)) == expected
 
 
+def test_the_tests_of_a_launcher_are_no_runner(tmp_path):
+    files = {"tests/test_launcher.py": "def test_stop(): pass\n", WORKFLOW: workflow("python tests/test_launcher.py")}
+    assert outcome(scanned(tmp_path, files)) == ""
+
+
 def test_a_noxfile_may_be_written_for_a_newer_python(tmp_path):
     noxfile = "import nox\ntype Kind = str\n@nox.session\ndef unit(session):\n    session.run('pytest', 'other')\n"
     assert outcome(scanned(tmp_path, {"noxfile.py": noxfile, WORKFLOW: workflow("nox")})) == "o"

@@ -105,7 +105,7 @@ def _file(command: Command, path: str) -> None:
         defines_tests = ("test" in path.lower() or _RUNS_ITS_TESTS.search(text)) and _DEFINES_TESTS.search(text)
         if defines_tests or looks_like_test_file(path):
             add_test_run(command, [PathTarget(path)])
-        if not defines_tests or ".discover(" in text or _NAMED_LIKE_A_RUNNER.search(name):
+        if not defines_tests or ".discover(" in text or (_NAMED_LIKE_A_RUNNER.search(name) and "def test_" not in text):
             note_python(command, text, path)
             _program_unless_idle(command, path, text)
 
