@@ -86,7 +86,7 @@ FILES = {
     "ci/roots.py": "def found():\n    return walk('tests/gpu')\n",
     "ci/bin/check-tests": "#!/bin/sh\npytest tests/gpu\n",
     "ci/report.py": "import subprocess, sys\nsubprocess.run(['git', 'log', sys.argv[1]])  # after pytest\n",
-    "tests/gpu/run_tests.py": "import unittest\nrun(unittest.TestLoader().discover(here()))\n",
+    "tests/gpu/run_tests.py": "import pytest, harness\nharness.run(lambda found: pytest.main(found))\n",
     "setup.py": """
         import os
         class Linter:

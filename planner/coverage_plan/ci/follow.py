@@ -116,7 +116,7 @@ _READERS: dict[str, Callable[[Command], Output]] = {
     "cp mv ln rsync": files.copy,
     "git": files.git,
     "ctest cmake ninja meson bazel bazelisk nix conda-build rattler-build": other_suites.build_tool,
-    "cargo go julia npm npx yarn node mvn gradle gradlew dotnet swift rscript lit": other_suites.foreign_language,
+    "cargo go julia npm npx yarn node mvn gradle gradlew sbt dotnet swift rscript lit": other_suites.foreign_language,
     "cibuildwheel": other_suites.cibuildwheel,
     "buildkite-agent": _buildkite_agent,
     "paste comm split": unknown_output,

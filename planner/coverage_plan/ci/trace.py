@@ -61,6 +61,12 @@ class JobFindings:
         self.packages |= other.packages
         self.gpu_hint = self.gpu_hint or other.gpu_hint
 
+    def add(self, other: JobFindings) -> None:
+        self.add_setup(other)
+        self.commands |= other.commands
+        self.unfollowed |= other.unfollowed
+        self.runs_other_tests |= other.runs_other_tests
+
 
 @dataclass
 class Stretch:
@@ -72,6 +78,17 @@ class Stretch:
 
 
 @dataclass
+class ScriptMemory:
+    """Of the Python scripts that are worked out exactly. They have their own share of effort."""
+
+    steps_left: int = 2_000_000
+    too_long: set[str] = field(default_factory=set)
+    given_up: set[Hashable] = field(default_factory=set)  # with their arguments
+    lists_understood: set[str] = field(default_factory=set)  # the files of which all use is known
+    why: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass
 class Memory:
     """What need not be followed again in any job of the checkout."""
 
@@ -79,6 +96,7 @@ class Memory:
     too_long: set[str] = field(default_factory=set)  # the Python programs that were left before their end
     detours: dict[str, JobFindings] = field(default_factory=dict)  # by text, what each of them sets up
     replays: dict[str, dict[Hashable, list[Any]]] = field(default_factory=dict)  # by text and call
+    scripts: ScriptMemory = field(default_factory=ScriptMemory)
 
 
 class Trace(ABC):
@@ -92,7 +110,7 @@ class Trace(ABC):
         self.names_used: set[str] = set()  # the variables that were read or set
         self.set_aside = 0  # findings that are not in `found` while a replay is recorded
         self.listed: Listings = {}  # since that began
-        self.too_long = memory.too_long
+        self.too_long, self.scripts = memory.too_long, memory.scripts
         self.listings: Listings = {}
         self.workspace = Workspace(checkout)
         self.found = JobFindings()
@@ -140,6 +158,15 @@ class Trace(ABC):
         before, self.found = self.found, self.remote.setdefault(label, JobFindings())
         try:
             yield
+        finally:
+            self.found = before
+
+    @contextmanager
+    def on_trial(self) -> Iterator[JobFindings]:
+        """What is found meanwhile is kept apart."""
+        before, self.found = self.found, JobFindings()
+        try:
+            yield self.found
         finally:
             self.found = before
 

@@ -13,6 +13,7 @@ _LIST_FILES = r".*\.(?:txt|ya?ml|json|list|lst)"
 _FOR_CI = re.compile(r"(?i)(?<![a-z])ci(?![a-z])|pipeline|(?:test|suite).*(?<!\.json)$|test[^/]*$")
 _NOT_A_SELECTION = re.compile(
     r"(?i)duration|timing|skip|exclu|ignore|block|label|owner|requirements|CMakeLists|^\.github/workflows/"
+    r"|baseline|fixture|snapshot|golden|expected"
 )
 _FILE_NAME = re.compile(r"[\w./-]+\.py\b")
 _PLAIN_VALUE = re.compile(r"""(?m)^[ \t]*(?:- |[\w-]+: )+["']?([\w./-]+\.py)\b""")  # of a matrix or an input
@@ -43,13 +44,13 @@ def _named(reading: CiReading, left: Iterable[str], selected: Collection[str]) -
         names = {name.lstrip("./") for name in _FILE_NAME.findall(without_comments(text))}
         return {file for name in names for file in by_name.get(posixpath.basename(name), ()) if _fits(name, file)}
 
-    found = {}
+    found, understood = {}, reading.files | reading.effort.memory.scripts.lists_understood
     for path in selected:
         if ".py" in (text := checkout.read(path) or "") and _STARTS_PROCESSES.search(text):
             code = re.sub(r'(?s)""".*?"""', "", text)
             found[path] = files_in(re.sub(rf"(?<![\w/]){re.escape(posixpath.basename(path))}", "", code))
     for path in checkout.named(_LIST_FILES):
-        if _FOR_CI.search(path) and not _NOT_A_SELECTION.search(path) and path not in reading.files:
+        if _FOR_CI.search(path) and not _NOT_A_SELECTION.search(path) and path not in understood:
             found[path] = files_in(checkout.read(path) or "")
     explained = _in_commands(reading)
     for path in sorted(reading.files - reading.dormant):

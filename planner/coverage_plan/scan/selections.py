@@ -57,9 +57,11 @@ class Selections:
     def files(self) -> list[str]:
         """The project's test files. Outside pytest's `testpaths`, only those in a folder of tests count."""
         beside = {posixpath.dirname(file) for file in self.selected}
+        # pytest takes these for the output of a build, though here they hold tests of one, or of distributed code.
+        missed = [folder for name in ("dist", "build") for folder in self.checkout.glob(f"test*/**/{name}")]
         strays = (
             file
-            for file in self.source.collected([""])
+            for file in self.source.collected(["", *missed], config=self.source.pytest_config())
             if posixpath.dirname(file) in beside or re.search(r"(^|/)tests?/", file)
         )
         submodules = set(re.findall(r"(?m)^\s*path\s*=\s*(\S+)", self.checkout.read(".gitmodules") or ""))

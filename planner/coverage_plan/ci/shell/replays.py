@@ -55,10 +55,7 @@ class _Notes:
 
     def add_to(self, shell: Process) -> None:
         trace = shell.trace
-        trace.found.add_setup(self.found)
-        trace.found.commands |= self.found.commands
-        trace.found.unfollowed |= self.found.unfollowed
-        trace.found.runs_other_tests |= self.found.runs_other_tests
+        trace.found.add(self.found)
         trace.files_read |= self.files_read
         trace.names_used |= self.names_used
         trace.led_to_tests |= self.led_to_tests

@@ -17,7 +17,10 @@ from coverage_plan.ci.trace import Command
 from coverage_plan.ci.values import MOST_CHOICES, Choices, either, gap, is_gap, shown, ways
 from coverage_plan.ci.workspace import WORKSPACE
 
-_FILES = ("*[Jj]enkinsfile*", "*/*[Jj]enkinsfile*", "*/*/*[Jj]enkinsfile*", "jenkins/*.groovy", ".jenkins/*.groovy")
+# Further down than this, and outside a folder for CI, such a file belongs to a copy of another project.
+_FILES = re.compile(
+    r"(?i)(?:(?:[^/]+/){0,2}|\.?(?:ci|jenkins)/.*)[^/]*jenkinsfile[^/]*(?<!\.j2)|\.?jenkins/[^/]+\.groovy"
+)
 _COMMENT = re.compile(r"(?m)^\s*//.*")
 _CALLS_BY_NAME = re.compile(r"\breturn this\b|\.&|invokeMethod|\"\$[^\"\n]*\"\(")
 _BY_HAND = re.compile(r"Comment\w*Cause|UserIdCause")
@@ -28,7 +31,7 @@ _ONLY_SHOWS = re.compile(r"(?i)echo|print|error|junit|archive|publish|report|res
 
 def read(reading: CiReading) -> None:
     checkout = reading.checkout
-    for path in sorted({path for pattern in _FILES for path in checkout.glob(pattern)} & checkout.files):
+    for path in filter(_FILES.fullmatch, checkout.named(r"(?i).*(?:jenkinsfile.*|\.groovy)")):
         if reading.has_room(path):
             _Pipeline(reading, path).read(checkout.read(path) or "")
 

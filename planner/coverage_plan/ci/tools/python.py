@@ -5,10 +5,13 @@ import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 from coverage_plan.ci.checkout import looks_like_test_file
 from coverage_plan.ci.model import EVERYTHING, PathTarget
+from coverage_plan.ci.scripts.effects import carry_out
+from coverage_plan.ci.scripts.reading import read_script
 from coverage_plan.ci.tools.listings import note_python
 from coverage_plan.ci.tools.mentions import TEST_COMMAND, tests_named
 from coverage_plan.ci.tools.modal import follow_app
@@ -16,18 +19,21 @@ from coverage_plan.ci.tools.pytest_line import folders_meant
 from coverage_plan.ci.tools.python_runners import STARTS_A_COMMAND, OwnProgram, reach
 from coverage_plan.ci.tools.python_searches import SEARCHES
 from coverage_plan.ci.tools.python_source import parse_python
-from coverage_plan.ci.tools.unittest_line import add_test_run
+from coverage_plan.ci.tools.unittest_line import add_test_run, with_test_cases
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap, is_gap
 from coverage_plan.ci.workspace import absolute, in_workspace
 
 _NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|driver|launcher)|^tests?\.py$")
-_DEFINES_TESTS = re.compile(r"(?m)^[ \t]*(async )?def test|^class \w+\(.*Test")
+_DEFINES_TESTS = re.compile(r"(?m)^[ \t]*(async )?def test|^class \w+\(.*Test(?!Result|Runner|Loader|Suite|Program)")
 _RUNS_ITS_TESTS = re.compile(r"(?:unittest|pytest|absltest)\.main\(|run_tests\(")
 _FINDS_TESTS = re.compile(r"""py\.?test|unittest|test[\w*]*\.py|["']test_["'*]|["']\*?\.py["']""")
 _CHOOSES_TESTS = re.compile(rf"\b(?:{'|'.join(sorted(SEARCHES))}|loadTests\w+|import_module|run_path)\(")
 _IMPORTED_FROM = re.compile(r"(?m)^[ \t]*from \.?(\w+) import")
 _STARTS_PROCESSES = re.compile(r"subprocess|os\.system|pytest\.main|\.exec\(")
+_USES_MODAL = re.compile(r"(?m)^(?:import|from) modal\b")
+_COMPUTES = re.compile(r"(?m)^(?:import|from) (?:torch|numpy|jax|triton|pandas|matplotlib)\b")
+_STARTS_TESTS = re.compile(r"""pytest\.main|["' ]pytest["' ]|\.discover\(|loadTests|test_\*|["']test_["']""")
 _PRINTS = Output((gap("output"),))
 
 
@@ -57,8 +63,7 @@ def script(command: Command) -> Output:
         if "test" in name.lower() or any(map(looks_like_test_file, paths)) or re.fullmatch(r"⟦(.|file\w*)⟧", name):
             command.cannot_follow("the script is chosen when the job runs", folders_meant(command, name))
     elif paths:
-        for path in paths:
-            _file(command, path)
+        return [_file(command, path) for path in paths][-1]
     elif written := command.read(name):
         _inline(command, written[0], command.arguments)
     elif not command.trace.workspace.may_come_from_elsewhere(absolute(command.cwd, name)):
@@ -74,9 +79,7 @@ def _module(command: Command, name: str, arguments: Sequence[str]) -> Output:
     paths = [path if path.endswith(".py") else f"{path}/__main__.py" for path in found]
     if not (paths := [path for path in paths if path in command.trace.checkout.files]):
         return command.run((name, *arguments))
-    for path in paths:
-        _file(replace(command, words=(name, *arguments)), path)
-    return _PRINTS
+    return [_file(replace(command, words=(name, *arguments)), path) for path in paths][-1]
 
 
 def _inline(command: Command, text: str, arguments: Sequence[str]) -> Output:
@@ -90,7 +93,7 @@ def _inline(command: Command, text: str, arguments: Sequence[str]) -> Output:
     return _PRINTS
 
 
-def _file(command: Command, path: str) -> None:
+def _file(command: Command, path: str) -> Output:
     text, name = command.trace.read(path) or "", posixpath.basename(path)
     wrapped = next((at for at, word in enumerate(command.words[:-1]) if at and STARTS_A_COMMAND.fullmatch(word)), None)
     if wrapped:  # by a script that waits for a free GPU, say
@@ -107,7 +110,32 @@ def _file(command: Command, path: str) -> None:
             add_test_run(command, [PathTarget(path)])
         if not defines_tests or ".discover(" in text or (_NAMED_LIKE_A_RUNNER.search(name) and "def test_" not in text):
             note_python(command, text, path)
-            _program_unless_idle(command, path, text)
+            return _own_program(command, path, text)
+    return _PRINTS
+
+
+def _own_program(command: Command, path: str, text: str) -> Output:
+    """Exactly where that can be done, and otherwise by what it names."""
+    trace, estimate = command.trace, partial(_program_unless_idle, command, path, text)
+    if trace.trusts_conditions and _may_choose_tests(command, path, text) and (reading := read_script(command, path)):
+        with trace.noting_tests(path):
+            return carry_out(command, reading, _is_runner(command, path, text), estimate)
+    estimate()
+    return _PRINTS
+
+
+def _may_choose_tests(command: Command, path: str, text: str) -> bool:
+    """Benchmarks, examples and reports are not worth the time."""
+    if (
+        path.endswith("setup.py")
+        or _USES_MODAL.search(text)
+        or (_COMPUTES.search(text) and not _STARTS_TESTS.search(text))
+    ):
+        return False
+    is_given_tests = bool(tests_named(command, command.arguments))
+    return bool(
+        _FINDS_TESTS.search(text) or "matrix" in f"{path} {text}" or is_given_tests or _is_runner(command, path, text)
+    )
 
 
 def _is_runner(command: Command, path: str, text: str) -> bool:
@@ -138,7 +166,7 @@ def _program_unless_idle(command: Command, path: str, text: str) -> None:
 def _program(command: Command, path: str, text: str) -> None:
     is_runner = _is_runner(command, path, text)
     is_about_tests = _FINDS_TESTS.search(text) or tests_named(command, command.arguments)
-    if is_about_tests and re.search(r"(?m)^(?:import|from) modal\b", text):
+    if is_about_tests and _USES_MODAL.search(text):
         follow_app(command, path)
     elif is_runner or (is_about_tests and _STARTS_PROCESSES.search(text)):
         tree = parse_python(text)
@@ -147,4 +175,9 @@ def _program(command: Command, path: str, text: str) -> None:
         is_plain = program.starts_pytest and not _CHOOSES_TESTS.search(text) and len(program.modules) == 1
         is_open = (is_runner and not is_plain) or not tree or program.has_open_commands
         if is_open and (scope := reach(command, path, program, is_runner or not tree)):
-            command.cannot_follow(f"{path} chooses its tests when it runs", scope)
+            if ".discover(" in text and "pytest" not in text:
+                scope = with_test_cases(command, scope)
+            is_a_hunch = scope == EVERYTHING and tree and not _FINDS_TESTS.search(text)
+            command.cannot_follow(
+                f"{path} chooses its tests when it runs", scope, posixpath.basename(path) if is_a_hunch else ""
+            )

@@ -80,11 +80,14 @@ class OwnProgram(Program):
         if not any(has_gap(_VALUE_OF_AN_OPTION.sub("", word)) for word in command.words):
             self.starts_pytest |= "pytest" in command.words[:3] and "pip" not in command.words
             super().start(command, script)
-        elif "pip" not in command.words and (
-            _MAY_RUN_TESTS.search(script or command.words[0]) or any(map(STARTS_A_COMMAND.fullmatch, command.words))
-        ):
+        elif may_run_tests(command.words, script):
             self.has_open_commands = True
             self.plain_words |= {word for word in command.words if not has_gap(word)}
+
+
+def may_run_tests(words: Sequence[str], script: str | None) -> bool:
+    starts_one = _MAY_RUN_TESTS.search(script or words[0]) or any(map(STARTS_A_COMMAND.fullmatch, words))
+    return "pip" not in words and bool(starts_one)
 
 
 def _is_main_block(node: ast.stmt) -> bool:

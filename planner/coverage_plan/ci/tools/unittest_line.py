@@ -1,10 +1,16 @@
 """A `python -m unittest` command line, and a test file that is run as a script."""
 
+import re
+from collections.abc import Sequence
+
+from coverage_plan.ci.checkout import looks_like_test_file
 from coverage_plan.ci.model import PathTarget, TestCommand
 from coverage_plan.ci.tools.options import read_options
 from coverage_plan.ci.tools.pytest_line import folders_meant, is_named_like_paths
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import has_gap, is_gap
+
+_MAY_HOLD_A_CASE = re.compile(r"(?m)^\s*class \w+\((?!object\)|\))|load_tests|TestCase|import (?:\*|.*Test)")
 
 
 def unittest(command: Command) -> Output:
@@ -18,7 +24,9 @@ def unittest(command: Command) -> Output:
     pattern = line.last("-p", "--pattern") or next(iter(names[1:]), "test*.py")
     folders = command.find(start) or command.trace.workspace.find_module(command.cwd, start)
     if has_gap(start) or not folders:
-        command.cannot_follow("the folder that it searches is not known", folders_meant(command, start))
+        command.cannot_follow(
+            "the folder that it searches is not known", with_test_cases(command, folders_meant(command, start))
+        )
     else:
         add_test_run(command, list(map(PathTarget, folders)), "*.py" if has_gap(pattern) else pattern)
     return Output()
@@ -50,3 +58,10 @@ def _named(command: Command, name: str) -> list[PathTarget]:
             return [PathTarget(path, tuple(parts[length:])) for path in found]
     command.cannot_follow(f"{name} is not in the checkout", ())
     return []
+
+
+def with_test_cases(command: Command, scope: Sequence[str]) -> list[str]:
+    """unittest finds only classes that derive from its own, which a file may also import."""
+    checkout = command.trace.checkout
+    files = {path for each in scope for path in (each, *checkout.below(each)) if looks_like_test_file(path)}
+    return [path for path in files if _MAY_HOLD_A_CASE.search(checkout.read(path) or "")]

@@ -1,0 +1,67 @@
+"""The functions and methods that have a meaning in a script. None of them reaches outside the scan's own memory."""
+
+import ast
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from coverage_plan.ci.scripts.library import arguments, data, files, plain, processes, syntax_trees
+from coverage_plan.ci.scripts.library.methods import method_of
+from coverage_plan.ci.scripts.library.plain import FACTORY
+from coverage_plan.ci.scripts.values import Outside, Raised, first_gap, is_unknown
+from coverage_plan.ci.scripts.way import Environment, Way
+from coverage_plan.ci.values import gap
+
+__all__ = ["FACTORY", "MODULES", "attribute", "call", "inherited"]
+
+_PARTS = (plain, data, files, processes, arguments, syntax_trees)
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    name: function for part in _PARTS for names, function in part.FUNCTIONS.items() for name in names.split()
+}
+_CONSTANTS: dict[str, Callable[[Way], Any]] = processes.CONSTANTS | data.CONSTANTS | arguments.CONSTANTS
+MODULES = {name.partition(".")[0] for name in _FUNCTIONS if "." in name}
+
+_EXPECTED = (KeyError, IndexError, ValueError, StopIteration)  # a script may catch these
+_RUNS_NOTHING = re.compile(
+    r"(?i)^(?:logging|warnings|signal|atexit|time|hashlib|textwrap|xml|os|shutil|pathlib|typing|rich|tabulate|pprint)\."
+    r"|(?:^|\.)(?:debug|info|warn\w*|error|exception|critical|log|\w+Error|add_row|set_description|set_postfix)$"
+)
+_SOUNDS_LIKE_A_START = re.compile(r"(?i)run|main|exec|launch|test|submit|start|cli|app$")
+
+
+def attribute(way: Way, subject: Any, name: str) -> Any:
+    """Of anything but the script's own objects."""
+    if isinstance(subject, Outside):
+        path = f"{subject.path}.{name}"
+        return _CONSTANTS[path](way) if path in _CONSTANTS else Outside(path, subject.is_own)
+    if isinstance(subject, Environment) and name in ("get", "pop"):
+        return partial(processes.variable, way)
+    if isinstance(subject, ast.AST):
+        return syntax_trees.field_of(subject, name)
+    return method_of(way, subject, name)
+
+
+def inherited(way: Way, subject: Any, base: str, name: str) -> Any:
+    """A method that one of the script's classes has from the library."""
+    function = syntax_trees.VISITOR.get(name) if base == "ast.NodeVisitor" else None
+    return function and partial(function, way, subject)
+
+
+def call(way: Way, callee: Any, given: Sequence[Any], keywords: dict[str, Any]) -> Any:
+    path = callee.path if isinstance(callee, Outside) else ""
+    function = partial(_FUNCTIONS[path], way) if path in _FUNCTIONS else callee
+    if callable(function):
+        try:
+            return function(*given, **keywords)
+        except _EXPECTED as error:
+            raise Raised([each.__name__ for each in type(error).__mro__], is_written=False) from None
+    name = path.rpartition(".")[2] or "value"
+    if not _RUNS_NOTHING.search(path):
+        way.hand_over([given, keywords], only_to_keep=name[:1].isupper())
+        if _SOUNDS_LIKE_A_START.search(name):
+            way.may_start_more = True
+            way.is_whole &= not getattr(callee, "is_own", False)
+    # What an unknown function gives may be an object of the project's, whose methods start tests.
+    is_setting = is_unknown(callee) and not path
+    return first_gap([callee]) if is_setting else Outside(f"{path}()", callee.is_own) if path else gap(name)

@@ -1,0 +1,209 @@
+"""A script's functions, classes and modules, and the calls of them."""
+
+import ast
+import posixpath
+import re
+from collections import ChainMap
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from coverage_plan.ci.checkout import parents
+from coverage_plan.ci.scripts import library
+from coverage_plan.ci.scripts.expressions import YIELDED
+from coverage_plan.ci.scripts.statements import Leave, Statements
+from coverage_plan.ci.scripts.values import UNKNOWN, Class, Function, GivenUp, Instance, Outside, Raised, Scope
+from coverage_plan.ci.tools.python_source import last_name, parse_python
+from coverage_plan.ci.workspace import in_workspace
+from coverage_plan.evidence.source.syntax import FunctionNode
+
+_MOST_DEPTH = 25
+_KINDS = {"property": "property", "cached_property": "property"} | {k: k for k in ("staticmethod", "classmethod")}
+_CHANGE_NOTHING = {"cache", "lru_cache", "wraps", "dataclass", "unique", "abstractmethod", "final", "override"}
+_SERVES_CI = re.compile(r"(?i)test|script|tool|(?<![a-z])ci(?![a-z])|^\.")  # the product is too much to read
+_PATH = "<path>"  # of a module, kept among its variables
+
+
+class Objects(Statements):
+    modules: dict[str, Instance]
+
+    def main(self, path: str) -> None:
+        self.modules = {}
+        self._load(path, "__main__")
+
+    def _load(self, path: str, name: str) -> Instance:
+        if path not in self.modules:
+            self.modules[path] = Instance({"__name__": name, "__file__": in_workspace(path), _PATH: path})
+            tree = parse_python(self.checkout.read(path) or "")
+            if tree is None:
+                raise GivenUp(f"{path} cannot be parsed")
+            self.files_read[path] = None
+            before, self.path = self.path, path
+            self.block(tree.body, ChainMap(self.modules[path].attributes))
+            self.path = before
+        return self.modules[path]
+
+    def import_names(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
+        for alias in node.names:
+            if isinstance(node, ast.Import):
+                name = alias.name if alias.asname else alias.name.partition(".")[0]
+                scope[alias.asname or name] = self._module(name, 0)
+                continue
+            module = self._module(node.module or "", node.level)
+            if alias.name == "*":
+                names = getattr(module, "attributes", {})
+                scope.update({name: value for name, value in names.items() if name[0].isalpha()})
+            else:
+                scope[alias.asname or alias.name] = self.attribute(module, alias.name)
+
+    def _module(self, name: str, level: int) -> Any:
+        stem = name.replace(".", "/")
+        folders = parents(self.path)[level - 1 : level] if level else [*parents(self.path), self.command.folder or ""]
+        if not level and name.partition(".")[0] in library.MODULES:
+            return Outside(name)
+        found = self._module_at([posixpath.join(folder, stem).rstrip("/") for folder in folders], name)
+        elsewhere = self.workspace.find_module(self.command.cwd, name) if found is None and not level else []
+        if found is None and len(elsewhere) == 1:  # through PYTHONPATH, or installed
+            found = self._module_at([elsewhere[0].removesuffix(".py")], name)
+        return found or Outside(name, is_own=bool(elsewhere or level))
+
+    def _module_at(self, stems: Sequence[str], name: str) -> Any:
+        for stem in stems:
+            path = next((each for each in (f"{stem}.py", f"{stem}/__init__.py") if each in self.checkout.files), None)
+            is_beside = posixpath.dirname(stem) == posixpath.dirname(self.path) and path == f"{stem}.py"
+            if path:
+                return self._load(path, name) if is_beside or _SERVES_CI.search(path) else Outside(name, is_own=True)
+            if self.checkout.glob(f"{stem}/*.py") or (self.checkout.is_folder(stem) and _SERVES_CI.search(stem)):
+                return Instance({_PATH: f"{stem}/__init__.py"})
+        return None
+
+    def define(self, node: FunctionNode | ast.ClassDef, scope: Scope) -> None:
+        made: Any = self._class(node, scope) if isinstance(node, ast.ClassDef) else self.function(node, scope)
+        for decorator in reversed(node.decorator_list):
+            name = last_name(decorator)
+            if name in _KINDS and isinstance(made, Function):
+                made = replace(made, kind=_KINDS[name])
+            elif name not in _CHANGE_NOTHING:
+                wrapper = self.value(decorator, scope)
+                self.may_start_more |= isinstance(wrapper, str)  # it may make the function a command
+                made = Outside(node.name, is_own=True) if isinstance(wrapper, str) else self.call(wrapper, [made], {})
+        scope[node.name] = made
+
+    def _class(self, node: ast.ClassDef, scope: Scope) -> Class:
+        fields = [last_name(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
+        made = Class(node.name, [self.value(base, scope) for base in node.bases], {}, fields)
+        around = scope.new_child({"__class__": made})
+        self.block(node.body, around.new_child(made.attributes))
+        for name, value in made.attributes.items():
+            if isinstance(value, Function):  # a method does not see the names of its class
+                made.attributes[name] = replace(value, scope=around)
+            elif any(base.endswith("Enum") for base in made.names()[1:]):
+                made.attributes[name] = _new_member(made, name, value)
+        return made
+
+    def attribute(self, subject: Any, name: str) -> Any:
+        if not isinstance(subject, Instance | Class):
+            return library.attribute(self, subject, name)
+        if isinstance(subject, Instance) and name in subject.attributes:
+            return subject.attributes[name]
+        of = subject if isinstance(subject, Class) else subject.of
+        if of is None:
+            folder, _, file = subject.attributes.get(_PATH, "").rpartition("/")
+            inner = self._module_at([posixpath.join(folder, name)], name) if file == "__init__.py" else None
+            return inner or Outside(f".{name}", is_own=bool(file))
+        return self.member(subject, of.lineage(), name)
+
+    def member(self, subject: Instance | Class, lineage: Sequence[Any], name: str) -> Any:
+        for owner in (each for each in lineage if isinstance(each, Class) and name in each.attributes):
+            found = owner.attributes[name]
+            if not isinstance(found, Function) or found.kind == "staticmethod":
+                return found
+            if found.kind == "classmethod":
+                return replace(found, receiver=(subject if isinstance(subject, Class) else subject.of,))
+            bound = found if isinstance(subject, Class) else replace(found, receiver=(subject,))
+            return self.call(bound, [], {}) if found.kind == "property" else bound
+        bases = [each for each in lineage if isinstance(each, Outside)]
+        known = (library.inherited(self, subject, base.path, name) for base in bases)
+        return next(filter(None, known), None) or Outside(f".{name}", is_own=any(base.is_own for base in bases))
+
+    def call(self, callee: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        self.spend(2)
+        if len(self.calls) > _MOST_DEPTH:
+            raise GivenUp("its calls go too deep")
+        if isinstance(callee, Function):
+            return self._enter(callee, [*callee.receiver, *arguments], dict(keywords))
+        if isinstance(callee, Class):
+            return self._instance(callee, arguments, keywords)
+        if isinstance(callee, Instance):
+            return self.call(self.attribute(callee, "__call__"), arguments, keywords)
+        if isinstance(callee, Outside) and callee.path == "super" and isinstance(arguments[0], Class):
+            return self._super(arguments[0].lineage()[1:], arguments[1])
+        return library.call(self, callee, arguments, keywords)
+
+    def _super(self, above: list[Any], subject: Any) -> Instance:
+        members = (each for owner in above if isinstance(owner, Class) for each in owner.attributes.items())
+        methods = [name for name, value in members if isinstance(value, Function) and value.kind != "property"]
+        return Instance({name: self.member(subject, above, name) for name in methods})
+
+    def _enter(self, function: Function, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        declared = function.node.args
+        positional = [each.arg for each in declared.posonlyargs + declared.args]
+        names = dict(zip(positional, arguments, strict=False))
+        for name in (*positional[len(arguments) :], *(each.arg for each in declared.kwonlyargs)):
+            is_in_doubt = any(key.startswith("⟦") for key in keywords)
+            names[name] = keywords.pop(name, UNKNOWN if is_in_doubt else function.defaults.get(name, UNKNOWN))
+        names |= {declared.vararg.arg: tuple(arguments[len(positional) :])} if declared.vararg else {}
+        names |= {declared.kwarg.arg: keywords} if declared.kwarg else {}
+        scope = function.scope.new_child(names | {YIELDED: []})
+        before, self.path = self.path, scope[_PATH]
+        try:
+            if isinstance(function.node, ast.Lambda):
+                return self.value(function.node.body, scope)
+            self.block(function.node.body, scope)
+            result = None
+        except Leave as leave:
+            result = leave.value
+        finally:
+            self.path = before
+        return scope[YIELDED] if _yields(function.node) else result
+
+    def _instance(self, of: Class, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
+        if of.members:
+            if isinstance(arguments[0], str) and "⟦" in arguments[0]:
+                return arguments[0]
+            found = [each for each in of.members if arguments[0] in (each, each.attributes["value"])]
+            if not found:
+                raise Raised(["ValueError"], is_written=False)
+            return found[0]
+        made, classes = Instance(of=of), [each for each in of.lineage() if isinstance(each, Class)]
+        fields = list(dict.fromkeys(name for each in reversed(classes) for name in each.fields))
+        if any("__init__" in each.attributes for each in classes) or not fields:
+            self.call(self.attribute(made, "__init__"), arguments, keywords)
+            return made
+        given = dict(zip(fields, arguments, strict=False)) | keywords
+        for name in fields:
+            value = given[name] if name in given else self.attribute(made, name)
+            factory = value.attributes.get(library.FACTORY) if isinstance(value, Instance) else None
+            made.attributes[name] = self.call(factory, [], {}) if factory else value
+        made.identity = made.attributes
+        made.items = list(made.attributes.values()) if "NamedTuple" in of.names() else None
+        self.call(self.attribute(made, "__post_init__"), [], {})
+        return made
+
+
+def _new_member(enumeration: Class, name: str, value: Any) -> Instance:
+    bases = enumeration.names()
+    if value == Outside("auto"):
+        value = name.lower() if "StrEnum" in bases else len(enumeration.members) + 1
+    identity = None if {"str", "StrEnum", "IntEnum"}.isdisjoint(bases) else value
+    enumeration.members.append(Instance({"name": name, "value": value}, enumeration, identity=identity))
+    return enumeration.members[-1]
+
+
+@lru_cache(maxsize=4096)
+def _yields(function: ast.AST) -> bool:
+    pending = list(ast.iter_child_nodes(function))
+    for node in pending:  # grows
+        pending += () if isinstance(node, FunctionNode | ast.Lambda) else ast.iter_child_nodes(node)
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in pending)

@@ -1,0 +1,115 @@
+"""Every way through a script, taken together."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+
+from coverage_plan.ci.scripts.objects import Objects
+from coverage_plan.ci.scripts.statements import Leave
+from coverage_plan.ci.scripts.values import GivenUp, Raised
+from coverage_plan.ci.scripts.way import Decisions, Way
+from coverage_plan.ci.trace import Command
+from coverage_plan.ci.values import Choices, gap, narrowed
+
+MOST_WAYS = 100
+_MOST_OUTCOMES = 8  # past these, conditions are no longer combined
+STEPS_FOR_A_SCRIPT = 400_000
+
+# The readers of commands go by a gap's name, and one from a script says nothing of what it stands for.
+_OWN_GAP = re.compile(r"⟦(?![A-Z0-9_]+⟧|changed_files⟧)[^⟧]*⟧")
+_BEARS_ON_TESTS = re.compile(r"^-[mk]$|^--(?:ignore|deselect)|(?:tests?[/_]|_test)(?!.{0,200}\.(?:xml|log)$)")
+_NOT_UNDERSTOOD = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, RuntimeError, Leave)
+
+
+@dataclass(frozen=True)
+class Reading:
+    started: list[Command]
+    printed: Choices
+    written: dict[str, Choices]  # by absolute path
+    appended: set[str]
+    files_read: list[str]
+    is_whole: bool  # no test went to a function that is not known
+    may_start_more: bool
+    handed_over: set[str]
+
+
+def read_script(command: Command, path: str) -> Reading | None:
+    """None where the script cannot be worked out."""
+    memory = command.trace.scripts
+    if path in memory.too_long or (path, command.arguments) in memory.given_up or memory.steps_left <= 0:
+        return None
+    ways, passing = list[Way](), list[Way]()
+    try:
+        for way, passes in _ways(command, path):
+            ways.append(way)
+            passing += [way] * passes
+    except (GivenUp, *_NOT_UNDERSTOOD) as error:
+        memory.why[path] = repr(error)
+        passing = []
+    if not passing:  # a job is meant to pass
+        memory.why.setdefault(path, "fails")
+        memory.given_up.add((path, command.arguments))
+        return None
+    memory.why[path] = "ok " + str(all(w.is_whole for w in ways))
+    started = {(each.words, each.cwd, *each.env.items()): each for way in ways for each in way.started}
+    names = dict.fromkeys(name for way in passing for name in way.written)
+    return Reading(
+        [replace(each, words=tuple(map(_renamed, each.words))) for each in started.values()],
+        _texts(way.printed for way in passing),
+        {name: _texts(way.written.get(name, []) for way in passing) for name in names},
+        {name for way in passing for name in way.appended},
+        list(dict.fromkeys(name for way in ways for name in way.files_read)),
+        is_whole=all(way.is_whole for way in ways),
+        may_start_more=any(way.may_start_more for way in ways),
+        handed_over=set().union(
+            *(way.handed_over for way in ways), *(w.kept_by_objects for w in ways if w.may_start_more)
+        ),
+    )
+
+
+def _ways(command: Command, path: str) -> Iterator[tuple[Way, bool]]:
+    """Each with whether the script may pass on it.
+
+    Every unknown condition is taken both ways. They are combined only where they change what is said of tests.
+    """
+    memory, steps = command.trace.scripts, STEPS_FOR_A_SCRIPT
+    pending: list[Decisions] = [{}]
+    outcomes, met = set[frozenset[str]](), set[Hashable]()
+    for given in pending:  # grows
+        way = Objects(command, path, dict(given), steps)
+        try:
+            way.main(path)
+            yield way, True
+        except Raised as raised:
+            if not raised.is_written:  # it may come from a misreading
+                raise GivenUp(f"it raises {sorted(raised.names)} at {way.path}:{way.line}") from None
+            yield way, raised.passes
+        except Exception as e:  # DEBUG
+            e.args = (*e.args, f"{way.path}:{way.line}")
+            raise
+        finally:
+            memory.steps_left -= steps - way.steps_left
+            steps = way.steps_left
+            memory.too_long.update([path] * (steps < 0))
+        made, outcome = list(way.decisions.items()), _bearing_on_tests(way)
+        is_new = outcome not in outcomes and len(outcomes) < _MOST_OUTCOMES
+        turns = (at for at in range(len(given), len(made)) if is_new or made[at][0] not in met)
+        pending += [dict(made[:at]) | {made[at][0]: True} for at in turns]
+        outcomes.add(outcome)
+        met.update(way.decisions)
+        if len(pending) > MOST_WAYS:
+            raise GivenUp("it has too many ways")
+
+
+def _bearing_on_tests(way: Way) -> frozenset[str]:
+    texts = [*way.printed, *chain(*way.written.values()), *(" ".join(each.words) for each in way.started)]
+    return frozenset(filter(_BEARS_ON_TESTS.search, set(" ".join(texts).split())))
+
+
+def _texts(pieces: Iterable[list[str]]) -> Choices:
+    return narrowed(_renamed("".join(each)) for each in pieces)
+
+
+def _renamed(text: str) -> str:
+    return _OWN_GAP.sub(gap("output"), text)

@@ -1,0 +1,156 @@
+"""The values of a script. Texts, numbers, containers and paths stand for themselves, and a gap for anything unknown."""
+
+from __future__ import annotations
+
+import ast
+from collections import ChainMap, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from coverage_plan.ci.values import gap, gaps_in, has_gap, is_gap
+from coverage_plan.evidence.source.syntax import FunctionNode
+
+MOST_ITEMS = 100_000
+MOST_CHARACTERS = 5_000_000
+CONTAINERS = (list, tuple, set, frozenset, deque, range)
+UNKNOWN = gap("value")
+
+Scope = ChainMap[str, Any]
+
+
+class GivenUp(Exception):
+    """The script does something that is not understood, or too much."""
+
+
+class Raised(Exception):
+    """An exception in the script."""
+
+    def __init__(self, names: Iterable[str], is_written: bool = True, passes: bool = False) -> None:
+        self.names = {*names, "BaseException", *(() if "SystemExit" in names else ("Exception",))}
+        self.is_written = is_written  # by a `raise` or an exit, rather than by a function of the library
+        self.passes = passes  # it may be an exit with the status 0
+
+
+class Outside(str):
+    """A module or a name that is not read. It is unknown, unless the library knows its dotted path."""
+
+    __slots__ = ("is_own", "path")
+    path: str
+    is_own: bool  # the project's own code, which may do anything with its tests
+
+    def __new__(cls, path: str, is_own: bool = False) -> Outside:
+        made = super().__new__(cls, gap(path.rpartition(".")[2]))
+        made.path, made.is_own = path, is_own
+        return made
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    node: FunctionNode | ast.Lambda
+    scope: Scope
+    defaults: dict[str, Any]
+    kind: str = ""  # property, staticmethod or classmethod
+    receiver: tuple[Any, ...] = ()
+
+
+@dataclass(eq=False)
+class Class:
+    name: str
+    bases: list[Any]
+    attributes: dict[str, Any]
+    fields: list[str]  # the annotated names, which a dataclass takes as arguments
+    members: list[Instance] = field(default_factory=list)  # of an enumeration
+
+    def lineage(self) -> list[Any]:
+        found: list[Any] = [self]
+        for each in found:  # grows
+            found += [base for base in getattr(each, "bases", ()) if all(base is not seen for seen in found)]
+        return found
+
+    def names(self) -> list[str]:
+        return [
+            each.name if isinstance(each, Class) else getattr(each, "path", "").rpartition(".")[2]
+            for each in self.lineage()
+        ]
+
+
+@dataclass(eq=False)
+class Instance:
+    """Of a class of the script. Without one, a module, or an object that the library makes."""
+
+    attributes: dict[str, Any] = field(default_factory=dict)
+    of: Class | None = None
+    items: Iterable[Any] | None = None  # what a loop over it gives
+    identity: Any = None  # of a member that is equal to its value, or of a record that is equal to its like
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (self.identity is not None and self.identity == getattr(other, "identity", other))
+
+    def __hash__(self) -> int:
+        return hash(self.identity if isinstance(self.identity, str | int) else self.of)
+
+
+def leaves(value: Any, into_instances: bool = False) -> Iterator[Any]:
+    """All that a value holds. No function is given a value that is too large, or that holds itself."""
+    pending, characters = [value], 0
+    for count, each in enumerate(pending):  # grows
+        if isinstance(each, dict):
+            pending += [*each, *each.values()]
+        elif isinstance(each, CONTAINERS):
+            pending += each
+        elif into_instances and isinstance(each, Instance) and each.of:
+            pending += each.attributes.values()
+        else:
+            characters += len(each) if isinstance(each, str) else 0
+            yield each
+        if max(count, len(pending)) > MOST_ITEMS or characters > MOST_CHARACTERS:
+            raise GivenUp("a value is too large")
+
+
+def first_gap(values: Iterable[Any]) -> str | None:
+    """What is made of unknown values is unknown, under the name of the first."""
+    for each in values:
+        text = str(each) if type(each) is PurePosixPath else each
+        if isinstance(text, str) and "⟦" in text:
+            return gap(next(iter(gaps_in(text)), "value"))
+    return None
+
+
+def is_unknown(value: Any) -> bool:
+    return isinstance(value, str) and "⟦" in value and is_gap(value)
+
+
+def items_of(value: Any) -> list[Any]:
+    """What a loop over it gives. One unknown item stands for any number."""
+    if isinstance(value, str):
+        return [first_gap([value])] if has_gap(value) else list(value[:MOST_ITEMS])
+    if isinstance(value, set | frozenset):  # in the same order on every scan
+        return sorted(value, key=text_of)
+    if isinstance(value, (*CONTAINERS, dict)):
+        return list(value)
+    if isinstance(value, Class) and value.members:
+        return list(value.members)
+    if isinstance(value, Instance) and value.items is not None:
+        return list(value.items)
+    raise GivenUp("a loop over something else")
+
+
+def truth_of(value: Any) -> bool | None:
+    if isinstance(value, list | tuple | set | dict) and value:
+        return None if all(map(is_unknown, value)) else True
+    return None if is_unknown(value) else bool(value)
+
+
+def text_of(value: Any) -> str:
+    if isinstance(value, str | PurePosixPath | int | float | None):
+        return str.__str__(value) if isinstance(value, str) else str(value)
+    is_plain = all(isinstance(each, str | int | float | None) for each in leaves(value))
+    return str(value) if is_plain and isinstance(value, list | tuple | dict) else UNKNOWN
+
+
+def within_limits(size: int) -> None:
+    """Asked before a value is made, since making it could take all the memory."""
+    if size > MOST_CHARACTERS:
+        raise GivenUp("a value is too large")

@@ -1,0 +1,99 @@
+"""One way through a script: how its unknown conditions went, and what it did."""
+
+import ast
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from coverage_plan.ci.checkout import looks_like_test_file
+from coverage_plan.ci.scripts.values import Class, Function, GivenUp, leaves, text_of, truth_of
+from coverage_plan.ci.trace import Command
+from coverage_plan.ci.values import gap
+from coverage_plan.ci.workspace import absolute, in_workspace
+
+Decisions = dict[Hashable, bool]
+
+_COMMAND = re.compile(r"\s*(?:\w+=\S* )*(?:python[\d.]*|pytest|torchrun|bash|cd) ")
+
+
+class Environment(dict[str, Any]):
+    """`os.environ`, of which the runner may set more than the CI files show."""
+
+
+class Way(ABC):
+    def __init__(self, command: Command, path: str, decisions: Decisions, steps: int) -> None:
+        self.command, self.workspace, self.checkout = command, command.trace.workspace, command.trace.checkout
+        if (folder := command.folder) is not None and self.workspace.existing(command.cwd) is None:
+            self.command = replace(command, cwd=in_workspace(folder))  # an image's copy of the checkout
+        self.decisions, self.steps_left = decisions, steps
+        self.path, self.line = path, 1  # where it is
+        self.calls: list[ast.AST] = []  # that are under way
+        self.argv = list(command.words)
+        self.environment = Environment(
+            {name: texts[0] if len(texts) == 1 else gap(name) for name, texts in command.env.items()}
+        )
+        self.started: list[Command] = []  # a shell script has the words `sh -c`
+        self.printed: list[str] = []
+        self.written: dict[str, list[str]] = {}  # by absolute path
+        self.appended: set[str] = set()  # those of them that keep what they held
+        self.files_read: dict[str, None] = {}
+        self.is_whole = True  # nothing that it does with tests is out of sight
+        self.handed_over: set[str] = set()  # the tests that it gives to code that is not read
+        self.kept_by_objects: set[str] = set()  # those that it gives to a class that is not read
+        self.may_start_more = False  # it calls something unknown that is named as if it did
+
+    @abstractmethod
+    def call(self, callee: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any: ...
+
+    @abstractmethod
+    def attribute(self, subject: Any, name: str) -> Any: ...
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps_left -= steps
+        if self.steps_left < 0:
+            raise GivenUp("it is too long")
+
+    def contents(self, value: Any) -> list[Any]:
+        found = list(leaves(value))
+        self.spend(len(found) // 30 + sum(len(each) for each in found if isinstance(each, str)) // 5000)
+        return found
+
+    def holds(self, value: Any, place: Hashable) -> bool:
+        """An unknown condition goes the same way each time that the same calls lead to it."""
+        truth = truth_of(value)
+        return self.decisions.setdefault((place, *self.calls), False) if truth is None else truth
+
+    def absolute(self, path: Any) -> str:
+        return absolute(self.command.cwd, text_of(path))
+
+    def existing(self, path: Any) -> str | None:
+        return self.workspace.existing(self.absolute(path))
+
+    def start(self, words: Iterable[Any], folder: Any = ".", environment: dict[str, Any] | None = None) -> None:
+        self.spend(20)
+        changed = {
+            text_of(name): text_of(value)
+            for name, value in (*self.environment.items(), *(environment or {}).items())
+            if value != gap(text_of(name))
+        }
+        command = self.command.at(self.path, self.line).moved_to(text_of(folder)).with_env(changed)
+        self.started.append(replace(command, words=tuple(map(text_of, words)), stdin=None))
+
+    def hand_over(self, arguments: Any, only_to_keep: bool = False) -> None:
+        """To code that is not read. It may run the tests and commands, or call the functions, that it is given."""
+        for each in leaves(arguments, into_instances=True):
+            self.spend()
+            text = str(each) if isinstance(each, str | PurePosixPath) else ""
+            if isinstance(each, Function | Class):
+                self.is_whole = False
+            elif "test" in text and _COMMAND.match(text):
+                self.start(["sh", "-c", text])
+            else:
+                for word in (word.partition("::")[0] for word in text.split()[:200] if "test" in word):
+                    found = self.existing(word)
+                    if found and self.checkout.holds_tests(found):
+                        (self.kept_by_objects if only_to_keep else self.handed_over).add(found)
+                    self.is_whole &= "pytest" not in word and bool(found or not looks_like_test_file(word))
