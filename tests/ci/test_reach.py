@@ -368,6 +368,21 @@ def test_the_tests_of_a_launcher_are_no_runner(tmp_path):
     assert outcome(scanned(tmp_path, files)) == ""
 
 
+def test_tests_in_a_folder_that_pytest_takes_for_a_build_are_reported(tmp_path):
+    files = dict.fromkeys(["tests/dist/test_x.py", "dist/tests/test_x.py"], "def test_x(): pass\n")
+    assert scanned(tmp_path, files | {WORKFLOW: workflow("pytest")}).unselected.files == ("tests/dist/test_x.py",)
+
+
+def test_a_list_of_expected_results_selects_nothing(tmp_path):
+    files = {"tests/baselines/test_a.json": '{"tests/test_a.py::test_a": 1}', WORKFLOW: workflow("pytest other")}
+    assert outcome(scanned(tmp_path, files)) == "o"
+
+
+def test_a_jenkinsfile_may_lie_deep_in_a_folder_for_ci(tmp_path):
+    files = {"ci/jenkins/generated/gpu_jenkinsfile.groovy": "node('gpu') { sh 'pytest tests/gpu' }"}
+    assert outcome(scanned(tmp_path, files | {WORKFLOW: workflow("pytest other")})) == "go"
+
+
 def test_a_noxfile_may_be_written_for_a_newer_python(tmp_path):
     noxfile = "import nox\ntype Kind = str\n@nox.session\ndef unit(session):\n    session.run('pytest', 'other')\n"
     assert outcome(scanned(tmp_path, {"noxfile.py": noxfile, WORKFLOW: workflow("nox")})) == "o"

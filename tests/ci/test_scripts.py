@@ -164,6 +164,11 @@ def test_what_a_script_prints_is_used_and_the_lists_that_it_only_checks_are_not(
     assert outcome(scanned(tmp_path, files)) == "a"
 
 
+def test_tests_that_a_runner_lists_for_a_use_that_is_not_seen_are_unknown(tmp_path):
+    files = project("print(*glob.glob('tests/gpu/*.py'))", "pytest other; python ci/run_tests.py | queue-up")
+    assert outcome(scanned(tmp_path, files)) == "o?g"
+
+
 def test_a_matrix_that_a_script_writes_gives_its_tests_and_runners(tmp_path):
     script = """
         import yaml

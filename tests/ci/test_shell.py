@@ -70,6 +70,7 @@ OPEN = [
     ('if [ -n "$NIGHTLY" ]; then suite=other; else suite=tests/gpu; fi; pytest $suite', "go"),
     ('[ -z "$SKIP" ] || exit 0\npytest other', "o"),
     ("pytest other || pytest tests/gpu", "go"),
+    ("echo 'pytest other' > made; cd ..; made", "o"),
     ('pytest other; pytest "tests/gpu/$NAME"', "o?g"),
     ('pytest other; pytest tests/test_"$NAME".py', "o?ab"),
     ("pytest other $TEST_FILES", "o?abg"),

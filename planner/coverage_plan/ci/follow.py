@@ -231,6 +231,9 @@ class Follower(Trace):
             return _PROGRAMS[name](replace(command, words=(name, *command.arguments)))
         if is_script or ("/" in word and without_gaps(word).strip("/") and command.find_file(word)):
             return shells.script(command)
+        # An action that is given the name of a file starts in a folder of its own.
+        if made := next((path for path in self.workspace.written if path.endswith(f"/{word}")), None):
+            return shells.script(replace(command, words=(made, *command.arguments)))
         is_built = "/" in word or word.lower().endswith(".exe")
         if is_built and "test" in without_gaps(name) and not tests_named(command, command.arguments):
             return other_suites.foreign_language(command)
@@ -283,6 +286,7 @@ class Follower(Trace):
                 unfollowed=tuple(found.unfollowed),
                 packages=frozenset(found.packages),
                 files_read=tuple(self.files_read),
+                tests_printed=tuple(self.tests_printed.items()),
                 led_to_tests=frozenset(self.led_to_tests),
                 runs_other_tests=found.runs_other_tests or job.runs_other_tests,
             )

@@ -66,6 +66,7 @@ class CiJob:
     packages: frozenset[str] = frozenset()
     files_read: tuple[str, ...] = ()  # its scripts, and the lists that they open
     led_to_tests: frozenset[str] = frozenset()  # those of the scripts
+    tests_printed: tuple[tuple[str, frozenset[str]], ...] = ()  # by the test runner that listed them
     result_names: tuple[str, ...] = ()  # patterns for what its logs and artifacts are called
     runs_other_tests: bool = False  # ctest, cargo and the like
 

@@ -118,6 +118,7 @@ class Trace(ABC):
         self.remote: dict[RunnerLabel, JobFindings] = {}  # what it starts on other machines
         self.files_read: dict[str, None] = {}
         self.led_to_tests: set[str] = set()  # of those
+        self.tests_printed: dict[str, frozenset[str]] = {}  # by the place of the test runner that listed them
         self._done: set[Hashable] = set()
         self.pipelines: list[tuple[str, str]] = []  # path and text of those that it uploads to Buildkite
 

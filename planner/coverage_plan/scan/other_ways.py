@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from coverage_plan.ci import CiReading, Unfollowed
+from coverage_plan.ci.checkout import is_within
 from coverage_plan.ci.loose_ends import code_of
 from coverage_plan.ci.tools.mentions import without_comments
 
@@ -26,6 +27,9 @@ def other_ways_to_run(reading: CiReading, files: Iterable[str], selected: Collec
         return
     for path, named in _named(reading, left, selected):
         yield Unfollowed(path, "it names test files that no command was seen to select", tuple(sorted(named)))
+    for where, listed in dict.fromkeys(each for job in reading.jobs if job.automatic for each in job.tests_printed):
+        if unused := tuple(path for path in sorted(listed) if not any(is_within(file, path) for file in selected)):
+            yield Unfollowed(where, "it lists tests that no command was seen to select", unused)
     # LLVM's lit finds its tests by itself, from a build target of any name.
     if for_lit := tuple(file for file in left if re.search(r"(?m)^# RUN: ", checkout.read(file) or "")):
         yield Unfollowed(for_lit[0], "its `RUN:` line is for lit, whose choice is not followed", for_lit)

@@ -17,7 +17,10 @@ def carry_out(command: Command, reading: Reading, is_runner: bool, estimate: Cal
     trace.files_read |= dict.fromkeys(reading.files_read)
     starts_tests = [_follow(each, doubts) for each in reading.started if each.words]
     texts = (*reading.printed, *(text for each in reading.written.values() for text in each))
-    names_tests = True in starts_tests or any(tests_in_text(command, text[:5000]) for text in texts)
+    listed = frozenset(() if True in starts_tests else tests_in_text(command, "\n".join(texts)))
+    names_tests = True in starts_tests or bool(listed)
+    if is_runner and listed:
+        trace.tests_printed[command.where] = listed | trace.tests_printed.get(command.where, frozenset())
     for name, written in reading.written.items() if reading.is_whole else ():
         trace.workspace.write(name, written, name in reading.appended)
     is_settled = reading.is_whole and None not in starts_tests

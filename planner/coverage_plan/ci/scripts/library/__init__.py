@@ -27,7 +27,9 @@ _RUNS_NOTHING = re.compile(
     r"(?i)^(?:logging|warnings|signal|atexit|time|hashlib|textwrap|xml|os|shutil|pathlib|typing|rich|tabulate|pprint)\."
     r"|(?:^|\.)(?:debug|info|warn\w*|error|exception|critical|log|\w+Error|add_row|set_description|set_postfix)$"
 )
-_SOUNDS_LIKE_A_START = re.compile(r"(?i)run|main|exec|launch|test|submit|start|cli|app$")
+_SOUNDS_LIKE_A_START = re.compile(
+    r"(?i)(?:^|_)(?:run|main|exec|launch|tests?(?:_|$)|submit|start(?!s)|spawn|fire|cli|app$)"
+)
 
 
 def attribute(way: Way, subject: Any, name: str) -> Any:
