@@ -12,6 +12,7 @@ from coverage_plan.ci.filters import passes
 from coverage_plan.ci.follow import Effort, Follower
 from coverage_plan.ci.model import PathTarget, TestCommand
 from coverage_plan.ci.tools.pytest_line import with_addopts
+from coverage_plan.ci.tools.unittest_line import MAY_HOLD_A_CASE
 from coverage_plan.ci.trace import Command
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.evidence.source import SourceTree
@@ -85,6 +86,7 @@ class Selector:
         if any("load_tests" in (self.checkout.read(path) or "") for path in (file, *packages)):
             return True
         has_class = any(TestId.parse(test).classes for test in self.tests(file))
+        has_class &= bool(MAY_HOLD_A_CASE.search(self.checkout.read(file) or ""))
         return has_class and self.checkout.files.issuperset(packages[:-1])
 
     def _is_picked(self, command: TestCommand, target: PathTarget | None, config: PytestConfig, test: str) -> bool:

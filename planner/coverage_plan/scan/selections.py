@@ -18,7 +18,7 @@ from coverage_plan.scan.hunches import Hunches
 from coverage_plan.scan.other_ways import other_ways_to_run
 
 # Below the project's own folder of tests, such a name is for its tests of other people's code.
-_OTHER_PEOPLES = re.compile(r"(?i)^(?!tests?/)(?:.*/)?_?(?:(?:third|3rd)[_-]?party|vendor(?:ed)?|extern(?:al)?)/")
+_OTHER_PEOPLES = re.compile(r"(?i)^(?!tests?/)(?:.*/)?_?(?:(?:third|3rd)[_-]?party|vendor(?:ed)?|extern(?:al)?)/[^/]*")
 
 
 class Selections:
@@ -65,7 +65,8 @@ class Selections:
             if posixpath.dirname(file) in beside or re.search(r"(^|/)tests?/", file)
         )
         submodules = set(re.findall(r"(?m)^\s*path\s*=\s*(\S+)", self.checkout.read(".gitmodules") or ""))
-        own = (file for file in (*self.source.test_files(), *strays) if not _OTHER_PEOPLES.search(file))
+        adopted = set(map(_other_project, self.selected)) | {""}  # CI tests it, so it is looked after here
+        own = (file for file in (*self.source.test_files(), *strays) if _other_project(file) in adopted)
         return sorted({*self.selected, *(file for file in own if submodules.isdisjoint(parents(file)))})
 
     @cached_property
@@ -144,3 +145,8 @@ class Selections:
         jobs = (job for job in self.reading.jobs if not job.automatic and job.commands) if files else ()
         found = {job.name: sorted(self.selected_by([job]).keys() & files) for job in jobs}
         return {name: files for name, files in found.items() if files}
+
+
+def _other_project(file: str) -> str:
+    """The folder of the copy that it belongs to, if any."""
+    return found[0] if (found := _OTHER_PEOPLES.match(file)) else ""

@@ -24,7 +24,7 @@ def carry_out(command: Command, reading: Reading, is_runner: bool, estimate: Cal
     for name, written in reading.written.items() if reading.is_whole else ():
         trace.workspace.write(name, written, name in reading.appended)
     is_settled = reading.is_whole and None not in starts_tests
-    handed_over = reading.handed_over if reading.may_start_more or is_runner else set()
+    handed_over = reading.handed_over
     if is_settled and not handed_over and (names_tests or not reading.may_start_more):
         trace.scripts.lists_understood.update(reading.files_read)
         return Output(reading.printed)

@@ -61,10 +61,8 @@ def read_script(command: Command, path: str) -> Reading | None:
         {name for way in passing for name in way.appended},
         list(dict.fromkeys(name for way in ways for name in way.files_read)),
         is_whole=all(way.is_whole for way in ways),
-        may_start_more=any(way.may_start_more for way in ways),
-        handed_over=set().union(
-            *(way.handed_over for way in ways), *(w.kept_by_objects for w in ways if w.may_start_more)
-        ),
+        may_start_more=any(way.may_start_more or way.shown for way in ways),
+        handed_over={path for way in ways for path in way.handed_over},
     )
 
 

@@ -56,11 +56,16 @@ class Statements(Expressions):
                 self.import_names(node, scope)
             elif isinstance(node, ast.Return | ast.Break | ast.Continue):
                 raise Leave(node, self.value(getattr(node, "value", None), scope))
-            elif not isinstance(node, ast.Pass | ast.Assert):
+            elif not isinstance(node, ast.Pass):
                 raise GivenUp(type(node).__name__)
 
     def _Expr(self, node: ast.Expr, scope: Scope) -> None:
         self.value(node.value, scope)
+
+    def _Assert(self, node: ast.Assert, scope: Scope) -> None:
+        """Only of a variable, since a longer check may rest on a value that was widened."""
+        if isinstance(node.test, ast.Name | ast.Constant) and truth_of(self.value(node.test, scope)) is False:
+            raise Raised(["AssertionError"])
 
     def _Assign(self, node: ast.Assign, scope: Scope) -> None:
         value = self.value(node.value, scope)

@@ -41,8 +41,8 @@ class Way(ABC):
         self.appended: set[str] = set()  # those of them that keep what they held
         self.files_read: dict[str, None] = {}
         self.is_whole = True  # nothing that it does with tests is out of sight
-        self.handed_over: set[str] = set()  # the tests that it gives to code that is not read
-        self.kept_by_objects: set[str] = set()  # those that it gives to a class that is not read
+        self.handed_over: set[str] = set()  # the tests that it gives to code that is named as if it started them
+        self.shown: set[str] = set()  # those that it gives to other code that is not read
         self.may_start_more = False  # it calls something unknown that is named as if it did
 
     @abstractmethod
@@ -82,7 +82,7 @@ class Way(ABC):
         command = self.command.at(self.path, self.line).moved_to(text_of(folder)).with_env(changed)
         self.started.append(replace(command, words=tuple(map(text_of, words)), stdin=None))
 
-    def hand_over(self, arguments: Any, only_to_keep: bool = False) -> None:
+    def hand_over(self, arguments: Any, to_start: bool = False) -> None:
         """To code that is not read. It may run the tests and commands, or call the functions, that it is given."""
         for each in leaves(arguments, into_instances=True):
             self.spend()
@@ -95,5 +95,5 @@ class Way(ABC):
                 for word in (word.partition("::")[0] for word in text.split()[:200] if "test" in word):
                     found = self.existing(word)
                     if found and self.checkout.holds_tests(found):
-                        (self.kept_by_objects if only_to_keep else self.handed_over).add(found)
+                        (self.handed_over if to_start else self.shown).add(found)
                     self.is_whole &= "pytest" not in word and bool(found or not looks_like_test_file(word))

@@ -19,7 +19,7 @@ from coverage_plan.ci.workspace import WORKSPACE
 
 # Further down than this, and outside a folder for CI, such a file belongs to a copy of another project.
 _FILES = re.compile(
-    r"(?i)(?:(?:[^/]+/){0,2}|\.?(?:ci|jenkins)/.*)[^/]*jenkinsfile[^/]*(?<!\.j2)|\.?jenkins/[^/]+\.groovy"
+    r"(?i)(?:(?:[^/]+/){0,2}|\.?(?:ci|jenkins)/.*)(?:[^/]*jenkinsfile[^/]*(?<!\.j2)|\.jenkins)|\.?jenkins/[^/]+\.groovy"
 )
 _COMMENT = re.compile(r"(?m)^\s*//.*")
 _CALLS_BY_NAME = re.compile(r"\breturn this\b|\.&|invokeMethod|\"\$[^\"\n]*\"\(")
@@ -31,7 +31,7 @@ _ONLY_SHOWS = re.compile(r"(?i)echo|print|error|junit|archive|publish|report|res
 
 def read(reading: CiReading) -> None:
     checkout = reading.checkout
-    for path in filter(_FILES.fullmatch, checkout.named(r"(?i).*(?:jenkinsfile.*|\.groovy)")):
+    for path in filter(_FILES.fullmatch, checkout.named(r"(?i).*(?:jenkinsfile.*|\.groovy|\.jenkins)")):
         if reading.has_room(path):
             _Pipeline(reading, path).read(checkout.read(path) or "")
 

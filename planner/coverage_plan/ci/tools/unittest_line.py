@@ -10,7 +10,7 @@ from coverage_plan.ci.tools.pytest_line import folders_meant, is_named_like_path
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import has_gap, is_gap
 
-_MAY_HOLD_A_CASE = re.compile(r"(?m)^\s*class \w+\((?!object\)|\))|load_tests|TestCase|import (?:\*|.*Test)")
+MAY_HOLD_A_CASE = re.compile(r"(?m)^\s*class \w+\((?!object\)|\))|load_tests|TestCase|import (?:\*|.*Test)")
 
 
 def unittest(command: Command) -> Output:
@@ -64,4 +64,4 @@ def with_test_cases(command: Command, scope: Sequence[str]) -> list[str]:
     """unittest finds only classes that derive from its own, which a file may also import."""
     checkout = command.trace.checkout
     files = {path for each in scope for path in (each, *checkout.below(each)) if looks_like_test_file(path)}
-    return [path for path in files if _MAY_HOLD_A_CASE.search(checkout.read(path) or "")]
+    return [path for path in files if MAY_HOLD_A_CASE.search(checkout.read(path) or "")]

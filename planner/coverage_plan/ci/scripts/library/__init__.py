@@ -60,8 +60,8 @@ def call(way: Way, callee: Any, given: Sequence[Any], keywords: dict[str, Any]) 
             raise Raised([each.__name__ for each in type(error).__mro__], is_written=False) from None
     name = path.rpartition(".")[2] or "value"
     if not _RUNS_NOTHING.search(path):
-        way.hand_over([given, keywords], only_to_keep=name[:1].isupper())
-        if _SOUNDS_LIKE_A_START.search(name):
+        way.hand_over([given, keywords], to_start := bool(_SOUNDS_LIKE_A_START.search(name)))
+        if to_start:
             way.may_start_more = True
             way.is_whole &= not getattr(callee, "is_own", False)
     # What an unknown function gives may be an object of the project's, whose methods start tests.
