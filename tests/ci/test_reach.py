@@ -383,6 +383,20 @@ def test_a_jenkinsfile_may_lie_deep_in_a_folder_for_ci(tmp_path):
     assert outcome(scanned(tmp_path, files | {WORKFLOW: workflow("pytest other")})) == "go"
 
 
+def test_circleci_goes_on_with_the_file_that_its_setup_names(tmp_path):
+    files = {
+        ".circleci/config.yml": "setup: true\nworkflows: {w: {jobs: [{o/filter: {config-path: .circleci/a.yml }}]}}",
+        ".circleci/a.yml": "jobs: {unit: {steps: [{run: pytest other}]}}",
+    }
+    assert outcome(scanned(tmp_path, files)) == "o"
+
+
+def test_a_copied_project_counts_once_a_job_tests_it(tmp_path):
+    names = ["third_party/ours/test_x.py", "third_party/ours/test_y.py", "third_party/theirs/tests/test_z.py"]
+    files = dict.fromkeys(names, "def test_x(): pass\n") | {WORKFLOW: workflow(f"pytest tests other {names[0]}")}
+    assert scanned(tmp_path, files).unselected.files == (names[1],)
+
+
 def test_a_noxfile_may_be_written_for_a_newer_python(tmp_path):
     noxfile = "import nox\ntype Kind = str\n@nox.session\ndef unit(session):\n    session.run('pytest', 'other')\n"
     assert outcome(scanned(tmp_path, {"noxfile.py": noxfile, WORKFLOW: workflow("nox")})) == "o"

@@ -27,6 +27,7 @@ SETTLED = [
     ("kind=gpu\ncase $kind in cpu) pytest other;; g*|x) pytest tests/gpu;; *) pytest;; esac", "g"),
     ('x=2; if [[ $x -gt 3 ]]; then pytest; elif [ "$x" = 2 -a -d other ]; then pytest other; else pytest; fi', "o"),
     ("pytest other; exit 0; pytest", "o"),
+    ('for f in tests/*.py; do [[ $f == *"_a"* ]] && continue; pytest $f; done', "b"),
     ("ls missing && { exit 1; } || true\npytest other", "o"),
     ("ls missing && exit 0\npytest other", "o"),
     ('retry() { for n in 1 2; do if "$@"; then return 0; fi; done; exit 1; }\nretry date; pytest other', "o"),
@@ -52,6 +53,8 @@ SETTLED = [
 FILES = {
     "list.txt": "# tests/test_a.py\ntests/test_b.py\nother\n",
     "ci/test.sh": 'case "$1" in --right) pytest tests;; esac\n',
+    "ci/conda.sh": "source /opt/conda/etc/profile.d/conda.sh\n",
+    "ci/in_image.sh": 'shift; $(make-launcher "$@")\n',
     "ci/settings.sh": "export SUITE=other\n",
     "ci/options.sh": 'while getopts "qs:" name; do case $name in s) suite=$OPTARG;; esac; done\npytest $suite\n',
     "ci/run.sh": """
@@ -70,6 +73,10 @@ OPEN = [
     ('if [ -n "$NIGHTLY" ]; then suite=other; else suite=tests/gpu; fi; pytest $suite', "go"),
     ('[ -z "$SKIP" ] || exit 0\npytest other', "o"),
     ("pytest other || pytest tests/gpu", "go"),
+    ("source ci/conda.sh; pytest other", "o"),
+    ("bash ci/in_image.sh gpu-image pytest tests/gpu", "g"),
+    ("pytest other --memory-report /mnt/test_$(date).txt", "o"),
+    ("pytest other; sha256sum list.txt; style-checker list.txt", "o"),
     ("echo 'pytest other' > made; cd ..; made", "o"),
     ('pytest other; pytest "tests/gpu/$NAME"', "o?g"),
     ('pytest other; pytest tests/test_"$NAME".py', "o?ab"),

@@ -54,7 +54,7 @@ _RUNS_NO_TESTS = """rm mkdir rmdir touch chmod chown tar zip unzip gzip du df tr
     ufmt pre-commit prek clang-format clang-tidy shellcheck yamllint lintrunner sphinx-build mkdocs codecov codecovcli
     coveralls twine build venv virtualenv auditwheel wheel compileall py_compile junitparser lcov genhtml gcovr hf
     huggingface-cli helm kind module spack ccache sccache nvcc gcc g++ clang cc rapids-logger write-host write-output
-    alias getopt test-path mypy.stubtest stubtest doctest xdoctest"""
+    apt-key sha256sum md5sum alias getopt test-path mypy.stubtest stubtest doctest xdoctest"""
 _TEST_TOOLS = ("tox", "nox", "hatch", "just", "pixi", "pdm", "poe", "modal")
 _SERVES_TESTS = re.compile(r"\b(?:pre|post|prepare|set.?up|generate|list|report|publish)[-_ ]")
 _ONE_OFFS = {*_TEST_TOOLS, "make", "gmake", "cibuildwheel", "buildkite-agent"}  # they may read or change anything
@@ -230,7 +230,7 @@ class Follower(Trace):
         if name in _PROGRAMS and not is_own:
             return _PROGRAMS[name](replace(command, words=(name, *command.arguments)))
         if is_script or ("/" in word and without_gaps(word).strip("/") and command.find_file(word)):
-            return shells.script(command)
+            return self._script(command)
         # An action that is given the name of a file starts in a folder of its own.
         if made := next((path for path in self.workspace.written if path.endswith(f"/{word}")), None):
             return shells.script(replace(command, words=(made, *command.arguments)))
@@ -240,6 +240,15 @@ class Follower(Trace):
         if "test" in name and "/" not in word and (scripts := self._on_the_path(word)):
             return shells.script(replace(command, words=(in_workspace(scripts[0]), *command.arguments)))
         return launchers.unknown(command)
+
+    def _script(self, command: Command) -> Output:
+        """A wrapper that is given a test command runs it, even where the way through the wrapper was lost."""
+        if not TEST_COMMAND.search(" ".join(command.arguments)):
+            return shells.script(command)
+        with self.on_trial() as found:
+            output = shells.script(command)
+        self.found.add(found)
+        return output if found.says_something else launchers.unknown(command)
 
     def _on_the_path(self, name: str) -> list[str]:
         """A job may put a folder of the checkout on its PATH. Of two scripts with one name, either may be meant."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import posixpath
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field, replace
@@ -82,10 +83,9 @@ class ScriptMemory:
     """Of the Python scripts that are worked out exactly. They have their own share of effort."""
 
     steps_left: int = 2_000_000
-    too_long: set[str] = field(default_factory=set)
+    too_long: Counter[str] = field(default_factory=Counter)  # how often each was left before its end
     given_up: set[Hashable] = field(default_factory=set)  # with their arguments
     lists_understood: set[str] = field(default_factory=set)  # the files of which all use is known
-    why: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass

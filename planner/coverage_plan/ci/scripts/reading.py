@@ -15,6 +15,7 @@ from coverage_plan.ci.values import Choices, gap, narrowed
 MOST_WAYS = 100
 _MOST_OUTCOMES = 8  # past these, conditions are no longer combined
 STEPS_FOR_A_SCRIPT = 400_000
+_MOST_LONG_TRIES = 2  # of one script, with different arguments
 
 # The readers of commands go by a gap's name, and one from a script says nothing of what it stands for.
 _OWN_GAP = re.compile(r"⟦(?![A-Z0-9_]+⟧|changed_files⟧)[^⟧]*⟧")
@@ -37,21 +38,22 @@ class Reading:
 def read_script(command: Command, path: str) -> Reading | None:
     """None where the script cannot be worked out."""
     memory = command.trace.scripts
-    if path in memory.too_long or (path, command.arguments) in memory.given_up or memory.steps_left <= 0:
+    if (
+        memory.too_long[path] >= _MOST_LONG_TRIES
+        or (path, command.arguments) in memory.given_up
+        or memory.steps_left <= 0
+    ):
         return None
     ways, passing = list[Way](), list[Way]()
     try:
         for way, passes in _ways(command, path):
             ways.append(way)
             passing += [way] * passes
-    except (GivenUp, *_NOT_UNDERSTOOD) as error:
-        memory.why[path] = repr(error)
+    except (GivenUp, *_NOT_UNDERSTOOD):
         passing = []
     if not passing:  # a job is meant to pass
-        memory.why.setdefault(path, "fails")
         memory.given_up.add((path, command.arguments))
         return None
-    memory.why[path] = "ok " + str(all(w.is_whole for w in ways))
     started = {(each.words, each.cwd, *each.env.items()): each for way in ways for each in way.started}
     names = dict.fromkeys(name for way in passing for name in way.written)
     return Reading(
@@ -83,13 +85,10 @@ def _ways(command: Command, path: str) -> Iterator[tuple[Way, bool]]:
             if not raised.is_written:  # it may come from a misreading
                 raise GivenUp(f"it raises {sorted(raised.names)} at {way.path}:{way.line}") from None
             yield way, raised.passes
-        except Exception as e:  # DEBUG
-            e.args = (*e.args, f"{way.path}:{way.line}")
-            raise
         finally:
             memory.steps_left -= steps - way.steps_left
             steps = way.steps_left
-            memory.too_long.update([path] * (steps < 0))
+            memory.too_long[path] += steps < 0
         made, outcome = list(way.decisions.items()), _bearing_on_tests(way)
         is_new = outcome not in outcomes and len(outcomes) < _MOST_OUTCOMES
         turns = (at for at in range(len(given), len(made)) if is_new or made[at][0] not in met)

@@ -11,7 +11,7 @@ from typing import Any
 from coverage_plan.ci.checkout import looks_like_test_file
 from coverage_plan.ci.scripts.values import Class, Function, GivenUp, leaves, text_of, truth_of
 from coverage_plan.ci.trace import Command
-from coverage_plan.ci.values import gap
+from coverage_plan.ci.values import gap, has_gap
 from coverage_plan.ci.workspace import absolute, in_workspace
 
 Decisions = dict[Hashable, bool]
@@ -26,8 +26,9 @@ class Environment(dict[str, Any]):
 class Way(ABC):
     def __init__(self, command: Command, path: str, decisions: Decisions, steps: int) -> None:
         self.command, self.workspace, self.checkout = command, command.trace.workspace, command.trace.checkout
-        if (folder := command.folder) is not None and self.workspace.existing(command.cwd) is None:
-            self.command = replace(command, cwd=in_workspace(folder))  # an image's copy of the checkout
+        is_plain = self.workspace.existing(command.cwd) is not None and not has_gap(command.cwd)
+        if not is_plain and command.folder is not None:  # a copy in an image, or a folder named after the run
+            self.command = replace(command, cwd=in_workspace(command.folder))
         self.decisions, self.steps_left = decisions, steps
         self.path, self.line = path, 1  # where it is
         self.calls: list[ast.AST] = []  # that are under way

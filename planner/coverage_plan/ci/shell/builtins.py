@@ -58,10 +58,16 @@ def _eval(shell: Process, command: Command) -> Output:
 def _source(shell: Process, command: Command) -> Output:
     name = next(iter(command.arguments), "")
     paths = command.find_file(name) if not is_gap(name.rpartition("/")[2]) else []
+    if paths and command.where.startswith(f"{paths[0]}:"):  # not itself, but an installed file of the same name
+        return Output()
     if not paths:
         for text in (written := command.read(name)):
             shell.run_source(text, command.where)
-        return command.run(("sh", name)) if not written and name.endswith(".sh") else Output()
+        return (
+            command.run(("sh", name))
+            if not written and name.endswith(".sh") and not command.find_file(name)
+            else Output()
+        )
     before = {"BASH_SOURCE": shell.variables.get("BASH_SOURCE")}
     shell.variables["BASH_SOURCE"] = (command.trace.workspace.spelt(command.cwd, name, paths[0]),)
     arguments = command.arguments[1:] or [item for item in shell.variables["@"][0].split(BREAK) if item]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, pairwise
 
 from tree_sitter import Node
 
@@ -229,7 +229,11 @@ class Shell(Process):
         return replace(output, success=_OPPOSITE.get(output.success, Success.UNKNOWN))
 
     def _test_command(self, node: Node) -> Output:
-        words = [self.words.marked(leaf) for leaf in _leaves(node)[1:-1]]
+        words, leaves = list[Choices](), _leaves(node)[:-1]
+        for before, leaf in pairwise(leaves):
+            # The grammar cuts a pattern such as `*"gpu"*` into pieces.
+            is_rest = before.end_byte == leaf.start_byte and before.is_named and leaf.is_named
+            words.append(joined([words.pop(), self.words.marked(leaf)]) if is_rest else self.words.marked(leaf))
         truths = (holds(way, self.trace.workspace, cwd) for cwd in self.cwd for way in combinations(words, 200))
         return Output(success=self._trusted(Success.of(agreed(truths))))
 

@@ -8,6 +8,7 @@ from typing import Any
 from coverage_plan.ci.model import CiJob, RunnerLabel
 from coverage_plan.ci.systems.github_steps import follow_inputs
 from coverage_plan.ci.systems.reading import MOST_DEPTH, CiReading, matrix_rows
+from coverage_plan.ci.tools.mentions import without_comments
 from coverage_plan.ci.trace import Command
 from coverage_plan.ci.values import gap
 from coverage_plan.ci.yaml_files import as_list, as_mapping, as_text, place_of, rewritten
@@ -15,21 +16,30 @@ from coverage_plan.ci.yaml_files import as_list, as_mapping, as_text, place_of, 
 PATH = ".circleci/config.yml"
 
 _PARAMETER = re.compile(r"<< *([\w.-]+) *>>")
+_CONTINUATION = re.compile(r"""(?:config-path|configuration_path): *["']?(?:\./)?([^\s"']+)""")
 _SECTION = re.compile(r"<< *[#^/][\w. -]+>>")  # its text is kept, whatever its condition
 
 
 def read(reading: CiReading) -> None:
     if PATH not in reading.checkout.files:
         return
-    config = reading.document(PATH)
-    if config.get("setup"):
-        reading.cannot_follow(PATH, "the pipeline is made when the job runs")
+    paths = [PATH]
+    if reading.document(PATH).get("setup"):
+        paths += _CONTINUATION.findall(without_comments(reading.checkout.read(PATH) or ""))
+        if len(paths) == 1 or not reading.checkout.files.issuperset(paths):
+            reading.cannot_follow(PATH, "the pipeline is made when the job runs")
+    for path in sorted(reading.checkout.files.intersection(paths)):
+        _pipeline(reading, path)
+
+
+def _pipeline(reading: CiReading, path: str) -> None:
+    config = reading.document(path)
     workflows = [each for each in as_mapping(config.get("workflows")).values() if isinstance(each, dict)]
     entries = [entry for each in workflows for entry in as_list(each.get("jobs"))]
     for name, given in _named(entries or list(as_mapping(config.get("jobs")))):
         axes = as_mapping(as_mapping(as_mapping(given).get("matrix")).get("parameters"))
         for row in matrix_rows({key: as_list(values) for key, values in axes.items()}):
-            if reading.has_room(PATH):
+            if reading.has_room(path):
                 _job(reading, config, name, as_mapping(given) | row)
 
 

@@ -26,7 +26,7 @@ _NAMES_FILES = re.compile(r"(?i)filter|files|paths?$|body|message|prompt|title|t
 _RUNS_TESTS = re.compile(r"(?i)(?<!la)(?<!at)test|\btox\b|\bnox\b")
 _NAMES_A_FRAMEWORK = re.compile(r"(?i)pytest|\btox\b|\bnox\b")
 _ONLY_SERVES_TESTS = re.compile(
-    r"(?i)report|result|summary|comment|publish|coverage|upload|setup|install|lint|doc(?!ker)|notif|approv"
+    r"(?i)report|result|summary|comment|publish|coverage|upload|setup|install|lint|doc(?!ker)|notif|approv|issue"
     r"|build[-_](?:container|image|docker)|docker[-_](?:build|image)|generate\w*matrix"
 )
 
@@ -149,7 +149,8 @@ def follow_inputs(command: Command, uses: str, given: Any, context: Context, nam
     command = replace(command, env={**command.env, **_pytest_options(inputs, context)})
     for key, value in inputs.items():
         for script in interpolated(value, context) if isinstance(value, str) else ():
-            if _SCRIPT_INPUT.search(key) or (TEST_COMMAND.search(script) and not _NAMES_FILES.search(key)):
+            is_command = TEST_COMMAND.search(script) or ("pytest" in key and script.startswith("pytest "))
+            if _SCRIPT_INPUT.search(key) or (is_command and not _NAMES_FILES.search(key)):
                 has_script |= not _PREPARES.search(key)
                 replace(command, where=place_of(value, command.where)).shell(script)
     is_for_tests = _RUNS_TESTS.search(names) and not _ONLY_SERVES_TESTS.search(names)

@@ -145,7 +145,8 @@ def _targets(command: Command, line: CommandLine, words: Sequence[str]) -> tuple
         found = workspace.find_module(command.cwd, path) if line.has("--pyargs") else []
         found = found or command.find(path)
         is_python = path.endswith(".py") or any(map(checkout.holds_tests, found))
-        if not word or (word in maybe_values and not is_python and (found or "/" not in path or "test" not in path)):
+        is_value = found or "/" not in path or "test" not in path or re.search(r"\.\w+$", path)
+        if not word or (word in maybe_values and not is_python and is_value):
             continue
         was_given = True
         if not found and workspace.is_elsewhere(absolute(command.cwd, path)):

@@ -46,6 +46,8 @@ def attribute(way: Way, subject: Any, name: str) -> Any:
 
 def inherited(way: Way, subject: Any, base: str, name: str) -> Any:
     """A method that one of the script's classes has from the library."""
+    if base.endswith(".TestLoader"):
+        return processes.loader(way).attributes.get(name)
     function = syntax_trees.VISITOR.get(name) if base == "ast.NodeVisitor" else None
     return function and partial(function, way, subject)
 

@@ -93,7 +93,7 @@ def _loses_sight(way: Way, *_: Any, **__: Any) -> str:
     return UNKNOWN
 
 
-def _loader(way: Way) -> Instance:
+def loader(way: Way) -> Instance:
     loads = dict.fromkeys(("loadTestsFromName", "loadTestsFromNames"), partial(_load_tests, way))
     return Instance({"discover": partial(_discover, way), **loads})
 
@@ -132,7 +132,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "os.popen": lambda way, script, *_: stream(_started(way, script)),
     "os.execv os.execvp os.execve os.execvpe": lambda way, program, words, env=None: _started(way, words, env=env),
     "pytest.main": _pytest,
-    "unittest.TestLoader unittest.loader.TestLoader": _loader,
+    "unittest.TestLoader unittest.loader.TestLoader": loader,
     "importlib.import_module __import__": _import_module,
     "unittest.main runpy.run_path runpy.run_module exec eval importlib.util.spec_from_file_location": _loses_sight,
     "threading.Thread multiprocessing.Process": _thread,
@@ -155,5 +155,5 @@ CONSTANTS: dict[str, Callable[[Way], Any]] = {
     "sys.stdout": lambda way: stream(pieces=way.printed),
     "sys.stderr": lambda way: stream(),
     "typing.TYPE_CHECKING": lambda way: False,
-    "unittest.defaultTestLoader": _loader,
+    "unittest.defaultTestLoader": loader,
 }
