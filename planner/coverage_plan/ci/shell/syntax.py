@@ -1,7 +1,7 @@
 """Shell source as a tree, and the marks that carry quoting through an expansion."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -9,6 +9,8 @@ from tree_sitter import Language, Node, Parser
 BREAK = "\ue000"  # between fields, and between the items of an array
 KEEP = "\ue001"  # a field that stays even if it is empty
 NODES_KEPT = 20_000  # what is worked out from a node alone is kept, since loops and matrices meet it again
+_INSIDE_A_WORD = re.compile(rb"(?<=\S)\$([A-Za-z_]\w*|[\d@])|(?<=\S)`([^`\n]+)`")
+_MOST_REPAIRS = 5
 _WILDCARDS, _QUOTED_WILDCARDS = "*?[{", "\ue002\ue003\ue004\ue005"
 _QUOTING = tuple(zip(_WILDCARDS, _QUOTED_WILDCARDS, strict=True))
 _AS_PATTERN = str.maketrans({"\ue002": "[*]", "\ue003": "[?]", "\ue004": "[[]", "\ue005": "{", KEEP: None, BREAK: " "})
@@ -21,7 +23,22 @@ def _parser() -> Parser:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
-    return _parser().parse(text.encode(errors="replace") + b"\n").root_node
+    data = text.encode(errors="replace") + b"\n"
+    for _ in range(_MOST_REPAIRS):
+        tree = _parser().parse(data).root_node
+        before, data = data, _INSIDE_A_WORD.sub(partial(_bracketed_if_misread, tree), data)
+        if data == before:
+            break
+    return tree
+
+
+def _bracketed_if_misread(tree: Node, found: re.Match[bytes]) -> bytes:
+    """The grammar ends a word at the second `$` of `$folder/$name.py`, or at a backtick, but not at `${` or `$(`."""
+    sign = tree.descendant_for_byte_range(found.start(), found.start() + 1)
+    if sign and sign.parent and sign.type == "$" and sign.parent.type != "simple_expansion":
+        return b"${%s}" % found[1]
+    is_substitution = sign and sign.parent and sign.type == "`" and sign.parent.byte_range == found.span()
+    return b"$( %s )" % found[2] if is_substitution else found[0]
 
 
 @lru_cache(maxsize=NODES_KEPT)
