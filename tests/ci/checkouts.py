@@ -1,5 +1,6 @@
 """Small checkouts, and what a scan says of them."""
 
+import subprocess
 from textwrap import dedent, indent
 
 from coverage_plan.ci import Checkout, read_ci
@@ -38,3 +39,13 @@ def outcome(found):
 
 def labels(found):
     return sorted({job.label.text for job in found.jobs if job.label})
+
+
+def run_by_bash(root, files, script):
+    """The letters of the files that bash itself gives to a stand-in for pytest."""
+    stand_in = f'#!/bin/sh\nfor word; do [ -e "$word" ] && find "$PWD/$word" -name "*.py" >> {root}/ran; done; exit 0\n'
+    write(root, files | dict.fromkeys(TESTS.values(), "") | {"bin/pytest": stand_in})
+    (root / "bin/pytest").chmod(0o755)
+    subprocess.run(["bash", "-c", f"PATH={root}/bin:$PATH\n{script}"], cwd=root, capture_output=True)
+    ran = (root / "ran").read_text()
+    return "".join(letter for letter in TESTS if f"test_{letter}.py" in ran)

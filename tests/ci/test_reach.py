@@ -61,7 +61,7 @@ FILES = {
         ("git clone https://example.com/them/engine engine-$ID; pytest engine-$ID/tests", "o"),
         ("python ci/run_one_test.py", "o?a"),
         ("pytest --collect-only -q tests/gpu > all.txt; pytest $(sed -n 1,5p all.txt)", "o?g"),
-        ("pytest $(jq -r '.[][]' plan/groups.json)", "o?ag"),
+        ("pytest $(jq -r '.[][]' plan/groups.json)", "ago"),
         ("pytest $(python ci/any_files.py)", "o?abg"),
         ("ls tests/gpu; pytest $TEST_FILES", "o?abg"),
         ("ls tests/gpu; pytest $(git diff --name-only main | sed s/src/tests/)", "o?abg"),
@@ -347,7 +347,7 @@ def test_an_action_adds_the_marks_that_it_is_given_to_its_command(tmp_path):
     [
         ("pytest $(grep -rl 'def test_[ag]' tests)", "ag"),
         ("pytest $(grep -rL 'def test_a' --include='test_*.py' tests)", "bg"),
-        ("pytest $(grep -rliw TEST_A tests)", "abg"),
+        ("pytest $(grep -rliw TEST_A tests)", "a"),
         ("cd $PACKAGE; pytest .", "?abgo"),
         ("cd tests/$PART; pytest .", "?abg"),
         ("pytest other; runUnitTests.exe", "o"),

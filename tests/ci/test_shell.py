@@ -1,11 +1,10 @@
 """Shell scripts are followed to their test commands."""
 
 import shutil
-import subprocess
 
 import pytest
 
-from tests.ci.checkouts import TESTS, WORKFLOW, outcome, scanned, workflow, write
+from tests.ci.checkouts import WORKFLOW, outcome, run_by_bash, scanned, workflow
 
 # Scripts whose course the checkout settles, so that bash itself can be asked.
 SETTLED = [
@@ -108,14 +107,7 @@ def test_a_script_selects(tmp_path, script, expected):
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
 @pytest.mark.parametrize(("script", "expected"), SETTLED)
 def test_bash_agrees(tmp_path, script, expected):
-    stand_in = (
-        f'#!/bin/sh\nfor word; do [ -e "$word" ] && find "$PWD/$word" -name "*.py" >> {tmp_path}/ran; done; exit 0\n'
-    )
-    write(tmp_path, FILES | dict.fromkeys(TESTS.values(), "") | {"bin/pytest": stand_in})
-    (tmp_path / "bin/pytest").chmod(0o755)
-    subprocess.run(["bash", "-c", f"PATH={tmp_path}/bin:$PATH\n{script}"], cwd=tmp_path, capture_output=True)
-    ran = (tmp_path / "ran").read_text()
-    assert "".join(letter for letter in TESTS if f"test_{letter}.py" in ran) == expected
+    assert run_by_bash(tmp_path, FILES, script) == expected
 
 
 def test_powershell_lines_are_read(tmp_path):

@@ -21,6 +21,7 @@ from coverage_plan.ci.tools import (
     launchers,
     other_suites,
     packages,
+    queries,
     searching,
     shells,
     tasks,
@@ -119,12 +120,14 @@ _READERS: dict[str, Callable[[Command], Output]] = {
     "cargo go julia npm npx yarn node mvn gradle gradlew sbt dotnet swift rscript lit": other_suites.foreign_language,
     "cibuildwheel": other_suites.cibuildwheel,
     "buildkite-agent": _buildkite_agent,
-    "paste comm split": unknown_output,
+    "split": unknown_output,
     "which type": _question,
     _RUNS_NO_TESTS: _no_tests,
 }
-_FILTERS = (searching.grep, searching.find, searching.xargs, searching.circleci, editing.sed, editing.awk, editing.cut)
-_TEXT_PROGRAMS = text.PROGRAMS | {each.__name__: each for each in _FILTERS}
+_FILTERS = (searching.grep, searching.find, searching.xargs, searching.circleci, queries.jq, queries.yq)
+_EDITORS = (editing.sed, editing.awk, editing.cut, editing.paste, editing.comm)
+_TEXT_PROGRAMS = text.PROGRAMS | {each.__name__: each for each in (*_FILTERS, *_EDITORS)}
+_TEXT_PROGRAMS |= dict.fromkeys(("egrep", "fgrep"), searching.grep)
 _PROGRAMS = _TEXT_PROGRAMS | {name: reader for names, reader in _READERS.items() for name in names.split()}
 
 

@@ -90,6 +90,15 @@ def read_yaml(checkout: Checkout, path: str) -> list[Any]:
     return parse_yaml(text, path)
 
 
+def plain_yaml(text: str) -> Any:
+    """Its first document, with numbers as numbers."""
+    parse_yaml(text, "")  # for the limits on size and depth
+    try:
+        return next(yaml.load_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)), None)
+    except (yaml.YAMLError, ValueError):
+        raise UnreadableYaml("it is not valid YAML") from None
+
+
 def parse_yaml(text: str, path: str) -> list[Any]:
     builder = _Builder(path)
     try:

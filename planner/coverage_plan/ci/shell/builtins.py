@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache, partial
+from itertools import pairwise
 
 from coverage_plan.ci.shell.conditions import holds
 from coverage_plan.ci.shell.replays import remembered
@@ -34,7 +35,7 @@ def _popd(shell: Process, command: Command) -> Output:
 
 def _jump(shell: Process, command: Command) -> Output:
     if not re.fullmatch(r"exit -?[1-9]\d*", " ".join(command.words)):
-        raise Jump(command.words[0])
+        raise Jump(command.words[0], Success.of({"0": True, "1": False}.get("".join(command.arguments))))
     shell.fail()
     return Output(success=Success.UNKNOWN)
 
@@ -93,7 +94,9 @@ def _read(shell: Process, command: Command) -> Output:
     shell.trace.names_used.update(names)
     if shell.stdin == "":
         return _NO
-    line, _, rest = (shell.stdin or gap(names[0])).partition("\n")
+    # With `-d ''` it takes a whole text, unless that is a list of names which a loop goes through.
+    takes_all = ("-d", "") in pairwise(command.arguments) and not shell.is_in_a_condition
+    line, _, rest = (shell.stdin or gap(names[0])).partition("\0" if takes_all else "\n")
     shell.stdin = shell.stdin and rest
     separator = (command.setting("IFS") or "")[:1].strip() or None
     if any(re.fullmatch(r"-\w*a", word) for word in command.arguments):
@@ -127,6 +130,13 @@ def _getopts(shell: Process, command: Command) -> Output:
     return _YES
 
 
+def _printf(shell: Process, command: Command) -> Output:
+    if command.arguments[:1] != ("-v",) or len(command.arguments) < 3:
+        return command.run(command.words)
+    shell.assign(command.words[2], command.run(("printf", *command.words[3:])).text)
+    return Output()
+
+
 def _test(shell: Process, command: Command) -> Output:
     words = [quoted(word) for word in command.arguments if word != "]"]
     return Output(success=Success.of(holds(words, command.trace.workspace, command.cwd)))
@@ -145,5 +155,6 @@ BUILTINS: dict[str, Callable[[Process, Command], Output]] = {
     "set": _set,
     "eval": _eval,
     "read": _read,
+    "printf": _printf,
     "getopts": _getopts,
 }

@@ -4,8 +4,8 @@ import operator
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import lru_cache
 
+from coverage_plan.ci.patterns import searched
 from coverage_plan.ci.shell.syntax import as_pattern, plain
 from coverage_plan.ci.truth import all_of, any_of, negated
 from coverage_plan.ci.values import has_gap, is_gap
@@ -53,22 +53,3 @@ def _compared(left: str, test: str, marked_right: str) -> bool | None:
     if test == "=~" and not has_gap(left):
         return searched(right, left)
     return None
-
-
-def searched(pattern: str, text: str) -> bool | None:
-    """Whether a regular expression is found."""
-    simple = _if_simple(pattern)
-    return None if simple is None or len(text) > 500 else simple.search(text) is not None
-
-
-@lru_cache(maxsize=1024)
-def _if_simple(pattern: str) -> re.Pattern[str] | None:
-    """Others could run for ever."""
-    if has_gap(pattern) or re.search(r"\)[*+{?]|\[:|\{|\\[<>|(]", pattern):
-        return None
-    if len(re.findall(r"[*+?]", pattern)) > 3 or pattern.count("(") > 4:
-        return None
-    try:
-        return re.compile(pattern.replace("[[", r"[\["))
-    except re.error:
-        return None

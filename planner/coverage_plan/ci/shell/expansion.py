@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Protocol
 
@@ -84,10 +84,26 @@ class Expander:
         if prefix := source(node.children[1]) if node.children[1] != subject else "":
             if prefix == "#" and values and not any(map(has_gap, values)):
                 return narrowed(str(len(_items(value) if index else value)) for value in values)
-            return (gap(name),)
+            return self._indirect(name, index, values) if prefix == "!" and not rest else (gap(name),)
         if not rest:
             return values or (gap(name),)
         return self._operated(name, values, rest, in_quotes)
+
+    def _indirect(self, name: str, index: Node | None, values: Choices) -> Choices:
+        """`${!name}`, and the keys of an array."""
+        if index is None:
+            return narrowed(text for each in values or ("",) for text in self._values(each, None) or (gap(name),))
+        if tables := self._tables(name):
+            return narrowed(BREAK.join(table) for table in tables)
+        is_known = values and not any(map(has_gap, values))
+        return narrowed(BREAK.join(map(str, range(len(_items(each))))) for each in values) if is_known else (gap(name),)
+
+    def _tables(self, name: str) -> list[dict[str, str]]:
+        """What an associative array may be. None of them, unless all of its keys are known."""
+        self.shell.trace.names_used.add(entries_of(name))
+        texts = self.shell.variables.get(entries_of(name), ())
+        tables = [dict(item[1:].partition("]=")[::2] for item in _items(text) if item) for text in texts]
+        return [] if any(has_gap(key) for table in tables for key in table) else tables
 
     def _values(self, name: str, index: Node | None) -> Choices:
         """None of them if nothing that was read sets the variable."""
@@ -103,6 +119,10 @@ class Expander:
         if index is None or source(index) == "@":
             return values
         keys = self.text(index)
+        if not any(has_gap(key) or key.isdigit() or key in variables for key in keys) and any(
+            tables := self._tables(name)
+        ):
+            return narrowed(table.get(key, "") for table in tables for key in keys)
         if all(key.isdigit() and len(key) < 6 for key in keys):
             return narrowed(_item(value, int(key)) for value in values for key in keys)
         return narrowed(item for value in values for item in _items(value))
@@ -128,7 +148,10 @@ class Expander:
             return narrowed((*("",) * may_be_empty, *(map(unquoted, first) if any(values) or not values else ())))
         if not values or "?" in operator:
             return values or (gap(name),)
-        return narrowed(_edited(name, value, operator, first[0], plain(second[0])) for value in values)
+        edit = partial(_edited, name, operator=operator, first=first[0], second=plain(second[0]))
+        return narrowed(
+            edit(each) if operator == ":" else BREAK.join(map(edit, _items(each) or [""])) for each in values
+        )
 
     def _split(self, text: str, cwd: str) -> list[str]:
         if not _EXPANDS.search(text):
@@ -176,6 +199,10 @@ def _fixed_fields(node: Node) -> list[str] | None:
     return [source(node)] if re.fullmatch(r"[\w./:=,+@%-]+", source(node)) else None
 
 
+def entries_of(array: str) -> str:
+    return f"entries of {array}"
+
+
 def _items(value: str) -> list[str]:
     return value.split(BREAK) if value else []
 
@@ -202,6 +229,10 @@ def _edited(name: str, value: str, operator: str, first: str, second: str) -> st
     pattern, first = as_pattern(first), plain(first).strip()
     if operator in (",,", "^^"):
         return value.lower() if operator == ",," else value.upper()
+    if operator == "/" and pattern in ("#", "%"):
+        operator, pattern = operator + pattern, ""
+    if operator in ("/#", "/%") and not pattern:
+        return value and (second + value if operator == "/#" else value + second)
     if operator in ("/", "//") and not re.search(r"[*?[]", pattern) and pattern:
         return value.replace(pattern, second, 1 if operator == "/" else -1)
     if operator == ":" and re.fullmatch(r"\d{1,5}", first) and re.fullmatch(r"\d{0,5}", second):

@@ -11,7 +11,7 @@ from tree_sitter import Node
 from coverage_plan.ci.detours import LoopWatch, followed_unless_a_detour, passed_over
 from coverage_plan.ci.shell import builtins
 from coverage_plan.ci.shell.conditions import fits, holds
-from coverage_plan.ci.shell.expansion import Expander
+from coverage_plan.ci.shell.expansion import Expander, entries_of
 from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import Definition, Jump, Process, printed
 from coverage_plan.ci.shell.syntax import BREAK, NODES_KEPT, parse, source
@@ -24,6 +24,7 @@ MOST_ROUNDS = 3000
 
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _OPPOSITE = {Success.YES: Success.NO, Success.NO: Success.YES}
+_ENTRY = re.compile(r"(?s)^\[([^]]*)\]=(.*)")
 _ASSIGNED = re.compile(r"(?m)(?:^\s*|[;)] *|export +)(\w+)\+?=")
 _LOCAL = re.compile(r"\blocal +(?:-\w +)?(\w+)")
 _NAMES_TESTS = re.compile(r"pytest|unittest|\btox\b|\bnox\b|test\S*\.(?:py|sh)\b|\bmake\b.*test")
@@ -100,14 +101,27 @@ class Shell(Process):
         if value is not None and is_array:
             items = [item for item in value.named_children if item.type != "comment"]
             ways = self.words.fields(items, self.cwd[0])
-            values = narrowed(BREAK.join(re.sub(r"^\[[^]]*\]=", "", item) for item in way) for way in ways)
+            values = narrowed(BREAK.join(_ENTRY.sub(r"\2", item) for item in way) for way in ways)
+            self._note_entries(name, ways, is_added=any(child.type == "+=" for child in node.children))
         else:
             values = self.words.text(value)
+            if target.type == "subscript":
+                keys = self.words.text(target.child_by_field_name("index"))
+                self._note_entries(name, [(f"[{key}]={each}",) for key in keys for each in values], is_added=True)
         if target.type == "subscript" or any(child.type == "+=" for child in node.children):
             between = BREAK if is_array or target.type == "subscript" else ""
             values = tuple(text.strip(BREAK) for text in joined([self.variables.get(name, ("",)), values], between))
         self.assign(name, values)
         return Output()
+
+    def _note_entries(self, name: str, ways: Sequence[tuple[str, ...]], is_added: bool) -> None:
+        """The entries of an associative array are kept with their keys, in a variable that no script can name."""
+        entries = narrowed(BREAK.join(way) for way in ways)
+        if all(_ENTRY.match(item) for way in ways for item in way):
+            before = self.variables.get(entries_of(name), ("",) if name not in self.variables else (gap(name),))
+            self.assign(entries_of(name), joined([before, entries], BREAK) if is_added else entries)
+        else:
+            self.restore({entries_of(name): None})
 
     def _command(self, node: Node, more_words: Sequence[Node] = ()) -> Output:
         row, own, words, redirects = _parts_of_command(node)
@@ -297,7 +311,9 @@ class Shell(Process):
         watch, is_last = LoopWatch(self.trace, source(node), self.functions), False
         for _ in range(MOST_ROUNDS):
             before = dict(self.variables), self.stdin
+            self.is_in_a_condition = True
             success = self.statements(node.children[:-1]).success
+            self.is_in_a_condition = False
             success = _OPPOSITE.get(success, success) if node.children[0].type == "until" else success
             if success == Success.NO:
                 break

@@ -18,8 +18,8 @@ _FAILED = "exit status"  # kept as a variable, which no script can name, so that
 class Jump(Exception):
     """`exit`, `return`, `break` or `continue`."""
 
-    def __init__(self, kind: str) -> None:
-        self.kind = kind
+    def __init__(self, kind: str, success: Success = Success.UNKNOWN) -> None:
+        self.kind, self.success = kind, success
         self.text: Choices = ("",)  # printed on the way to it
 
 
@@ -41,6 +41,7 @@ class Process(ABC):
         self.functions: dict[str, Definition] = {}
         self.folders: list[Choices] = []  # of `pushd`
         self.lines_met: set[int] = set()
+        self.is_in_a_condition = False  # of a `while` loop
         self._jumps_under_way: set[str] = set()  # that other branches took, and that have not landed yet
 
     @abstractmethod
@@ -98,6 +99,7 @@ class Process(ABC):
         if len(jumps) == len(branches):
             nearest = min(jumps, key=lambda jump: _JUMPS.index(jump.kind))
             nearest.text = texts
+            nearest.success = nearest.success if len({each.success for each in jumps}) == 1 else Success.UNKNOWN
             raise nearest
         successes = {output.success for output in outputs}
         return Output(texts, successes.pop() if len(successes) == 1 else Success.UNKNOWN)
@@ -138,12 +140,14 @@ class Process(ABC):
         """Such jumps end here. Another goes further only if no branch took one of these. Gives the one that landed."""
         outer, self._jumps_under_way = self._jumps_under_way, set()
         try:
-            return run(), ""
+            output = run()
+            return Output(output.text, Success.UNKNOWN) if "return" in self._jumps_under_way else output, ""
         except Jump as jump:
             landed = next((kind for kind in kinds if kind == jump.kind or kind in self._jumps_under_way), None)
             if landed is None:
                 raise
-            return Output(jump.text, Success.UNKNOWN), landed
+            is_sure = jump.kind == "return" and "return" not in self._jumps_under_way
+            return Output(jump.text, jump.success if is_sure else Success.UNKNOWN), landed
         finally:
             self._jumps_under_way = outer | self._jumps_under_way.difference(kinds)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase, translate
 
-from coverage_plan.ci.shell.conditions import searched
+from coverage_plan.ci.patterns import from_basic, searched
 from coverage_plan.ci.tools.listings import unknown_output
 from coverage_plan.ci.tools.options import read_options
 from coverage_plan.ci.tools.text import input_texts, lines
@@ -15,23 +15,28 @@ from coverage_plan.ci.truth import all_of, any_of, negated
 from coverage_plan.ci.values import gap, has_gap, is_gap, joined, without_gaps
 from coverage_plan.ci.workspace import WORKSPACE, absolute
 
+_CHANGES_THE_MATCH = re.compile(r"--(?:invert|ignore|extended|fixed|perl|word|line-r|regexp|file|only|count|null)")
+
 
 def grep(command: Command) -> Output:
-    line = read_options(command.arguments, "-e -f -m -A -B -C --include --exclude")
+    split = ([f"-{c}" for c in word[1:]] if re.fullmatch(r"-[a-zA-Z]+", word) else [word] for word in command.arguments)
+    line = read_options([word for each in split for word in each], "-e -f -m -A -B -C --include --exclude")
     flags = "".join(name[1:] for name, _ in line.options if not name.startswith("--"))
+    flags += {"egrep": "E", "fgrep": "F"}.get(command.words[0], "")
     patterns, names = line.all("-e") or line.operands[:1], line.operands[0 if line.has("-e", "-f") else 1 :]
-    if is_basic := not set(flags) & set("EF"):
-        patterns = [part for each in patterns for part in ([each] if "\\(" in each else each.split("\\|"))]
     if set(flags) & set("oc"):
         return replace(unknown_output(command), success=Success.UNKNOWN)
-
-    is_known = not set(flags) & set("fiwxP") and not (is_basic and any(set(each) & set("|(+?") for each in patterns))
-    expressions = [re.escape(each) if "F" in flags else each for each in patterns]
+    if line.has("-f"):
+        given = input_texts(command, line.all("-f"))
+        patterns = [*line.all("-e"), *(given[0].splitlines() if len(given) == 1 else [gap("patterns")])]
+    expressions = [_expression(part, flags) for each in patterns for part in each.split("\n")]
+    is_known = not set(flags) & set("ABCz") and not any(_CHANGES_THE_MATCH.match(name) for name, _ in line.options)
 
     def is_kept(text: str) -> bool | None:
         if not is_known or has_gap(text):
             return None
-        found = any_of([searched(each, text) for each in expressions])
+        command.trace.spend(len(expressions) // 20)
+        found = any_of(searched(each, text) for each in expressions)
         return negated(found) if "v" in flags else found
 
     def is_listed(path: str) -> bool:
@@ -60,6 +65,12 @@ def grep(command: Command) -> Output:
         texts += lines(row for row, kept in rows.items() if kept is not False and "q" not in flags).text
         truths.add(any_of(rows.values()))
     return Output(tuple(texts), Success.of(truths.pop() if len(truths) == 1 else None))
+
+
+def _expression(pattern: str, flags: str) -> str:
+    text = re.escape(pattern) if "F" in flags else pattern if set(flags) & set("EP") else from_basic(pattern)
+    text = f"^(?:{text})$" if "x" in flags else rf"(?<!\w)(?:{text})(?!\w)" if "w" in flags else text
+    return f"(?i){text}" if "i" in flags else text
 
 
 def _is_included(name: str, patterns: Sequence[str]) -> bool:
@@ -103,7 +114,13 @@ def find(command: Command) -> Output:
 
 def _is_found(command: Command, tests: list[str], start: str, name: str, path: str) -> bool | None:
     if "-prune" in tests:
-        return None if name.endswith((".py", ".sh")) else False
+        at = tests.index("-prune")
+        if tests[at + 1 : at + 2] != ["-o"] or "-prune" in tests[at + 1 :]:
+            return None if name.endswith((".py", ".sh")) else False
+        depth = name.rstrip("/").count("/") - start.rstrip("/").count("/")
+        way_there = ((name.rsplit("/", up)[0], path.rsplit("/", up)[0]) for up in range(depth + 1))
+        is_pruned = any(_is_found(command, tests[:at], start, *each) for each in way_there)
+        return not is_pruned and _is_found(command, tests[at + 2 :], start, name, path)
     groups: list[list[list[bool | None]]] = [[[]]]  # parentheses, then alternatives, then what they join
     inverted, words = [False], iter(tests)
     for word in words:
@@ -123,6 +140,8 @@ def _is_found(command: Command, tests: list[str], start: str, name: str, path: s
             ):
                 subject = posixpath.basename(name) if word in ("-name", "-iname") else name
                 truth = fnmatchcase(subject.lower(), pattern.lower()) if "-i" in word else fnmatchcase(subject, pattern)
+            elif word == "-regex" and not set(pattern := next(words, "")) & set("(|{"):  # those differ by dialect
+                truth = searched(f"^{pattern}$", name)
             elif word == "-type":
                 truth = command.trace.checkout.is_folder(path) == (next(words, "") == "d")
             elif word in ("-maxdepth", "-mindepth") and re.fullmatch(r"\d", limit := next(words, "")):

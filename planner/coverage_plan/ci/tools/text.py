@@ -3,7 +3,6 @@
 A filter that cannot be worked out lets every line through, so that more tests count as run.
 """
 
-import json
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -65,29 +64,6 @@ def tr(command: Command) -> Output:
     return Output((command.stdin.replace(old, new),))
 
 
-def jq(command: Command) -> Output:
-    """Only plain paths such as `.include[0]` are worked out."""
-    query, *names = read_options(command.arguments).operands or (".",)
-    try:
-        if not re.fullmatch(r"\.|(\.\w+)+", query.strip()):
-            raise ValueError
-        value = json.loads(input_texts(command, names)[0])
-        for key in filter(None, query.strip().split(".")):
-            value = value[key]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        for name in names:
-            command.read(name) if name.endswith(".json") else None
-        return unknown_output(command)
-    return lines([value if isinstance(value, str) and "-r" in command.words else json.dumps(value)])
-
-
-def yq(command: Command) -> Output:
-    """Its query is not worked out, but its file may hold the rows of a matrix."""
-    for name in command.arguments:
-        command.read(name) if name.endswith((".yml", ".yaml", ".json")) else None
-    return unknown_output(command)
-
-
 def ls(command: Command) -> Output:
     line, checkout = read_options(command.arguments), command.trace.checkout
     found: list[str] = []
@@ -111,7 +87,7 @@ def _basename(command: Command, path: str) -> str:
 
 
 PROGRAMS: dict[str, Callable[[Command], Output]] = {
-    **{each.__name__: each for each in (echo, printf, cat, tee, tr, jq, yq, ls)},
+    **{each.__name__: each for each in (echo, printf, cat, tee, tr, ls)},
     **dict.fromkeys(("sort", "uniq", "shuf", "head", "tail", "tac", "envsubst"), pass_lines),
     **dict.fromkeys(("pwd", "realpath", "readlink"), _of_path(lambda command, path: absolute(command.cwd, path))),
     "dirname": _of_path(lambda _, path: path if is_gap(path) else posixpath.dirname(path.rstrip("/")) or "."),
