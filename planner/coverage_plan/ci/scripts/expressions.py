@@ -108,7 +108,7 @@ class Expressions(Way):
     def _JoinedStr(self, node: ast.JoinedStr, scope: Scope) -> Any:
         parts = [self.value(part, scope) for part in node.values]
         within_limits(sum(map(len, parts)))
-        return "".join(parts)
+        return self.pay_for("".join(parts))
 
     def _FormattedValue(self, node: ast.FormattedValue, scope: Scope) -> Any:
         value = self.value(node.value, scope)
@@ -189,7 +189,7 @@ class Expressions(Way):
         return -value if isinstance(node.op, ast.USub) and isinstance(value, int | float) else UNKNOWN
 
     def _BinOp(self, node: ast.BinOp, scope: Scope) -> Any:
-        return operated(self, node.op, self.value(node.left, scope), self.value(node.right, scope))
+        return self.pay_for(operated(self, node.op, self.value(node.left, scope), self.value(node.right, scope)))
 
     def _Compare(self, node: ast.Compare, scope: Scope) -> Any:
         values = [self.value(each, scope) for each in (node.left, *node.comparators)]

@@ -1,12 +1,12 @@
 """Every way through a script, taken together."""
 
 import re
+import time
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
 from coverage_plan.ci.scripts.objects import Objects
-from coverage_plan.ci.scripts.statements import Leave
 from coverage_plan.ci.scripts.values import GivenUp, Raised
 from coverage_plan.ci.scripts.way import Decisions, Way
 from coverage_plan.ci.trace import Command
@@ -15,12 +15,12 @@ from coverage_plan.ci.values import Choices, gap, narrowed
 MOST_WAYS = 100
 _MOST_OUTCOMES = 8  # past these, conditions are no longer combined
 STEPS_FOR_A_SCRIPT = 400_000
+_SECONDS_FOR_A_SCRIPT = 20  # far more than the steps take, unless each of them is slow
 _MOST_LONG_TRIES = 2  # of one script, with different arguments
 
 # The readers of commands go by a gap's name, and one from a script says nothing of what it stands for.
 _OWN_GAP = re.compile(r"⟦(?![A-Z0-9_]+⟧|changed_files⟧)[^⟧]*⟧")
 _BEARS_ON_TESTS = re.compile(r"^-[mk]$|^--(?:ignore|deselect)|(?:tests?[/_]|_test)(?!.{0,200}\.(?:xml|log)$)")
-_NOT_UNDERSTOOD = (TypeError, ValueError, AttributeError, LookupError, ArithmeticError, RuntimeError, Leave)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def read_script(command: Command, path: str) -> Reading | None:
         for way, passes in _ways(command, path):
             ways.append(way)
             passing += [way] * passes
-    except (GivenUp, *_NOT_UNDERSTOOD):
+    except Exception:  # besides GivenUp, whatever Python's own functions raise for the script's odd values
         passing = []
     if not passing:  # a job is meant to pass
         memory.given_up.add((path, command.arguments))
@@ -74,10 +74,11 @@ def _ways(command: Command, path: str) -> Iterator[tuple[Way, bool]]:
     Every unknown condition is taken both ways. They are combined only where they change what is said of tests.
     """
     memory, steps = command.trace.scripts, STEPS_FOR_A_SCRIPT
+    deadline = time.monotonic() + _SECONDS_FOR_A_SCRIPT
     pending: list[Decisions] = [{}]
     outcomes, met = set[frozenset[str]](), set[Hashable]()
     for given in pending:  # grows
-        way = Objects(command, path, dict(given), steps)
+        way = Objects(command, path, dict(given), steps, deadline)
         try:
             way.main(path)
             yield way, True

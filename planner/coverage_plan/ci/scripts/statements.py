@@ -82,6 +82,7 @@ class Statements(Expressions):
             self.call(self.attribute(old, "extend"), [value], {})
             return
         new = operated(self, node.op, old, value)
+        self.pay_for(new)
         if isinstance(old, set | dict) and type(new) is type(old):
             old.clear()
             old.update(new)

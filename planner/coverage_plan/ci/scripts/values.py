@@ -86,10 +86,23 @@ class Instance:
     identity: Any = None  # of a member that is equal to its value, or of a record that is equal to its like
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (self.identity is not None and self.identity == getattr(other, "identity", other))
+        if self is other or self.identity is None:
+            return self is other
+        if isinstance(self.identity, dict):
+            list(leaves(self, into_instances=True))  # records that share their parts could take for ever
+        return bool(self.identity == getattr(other, "identity", other))
 
     def __hash__(self) -> int:
-        return hash(self.identity if isinstance(self.identity, str | int) else self.of)
+        if isinstance(self.identity, dict):
+            return hash(tuple(each for each in self.identity.values() if isinstance(each, str | int | PurePosixPath)))
+        return hash(self.identity) if isinstance(self.identity, str | int) else id(self)
+
+
+def size_of(value: Any) -> int:
+    """Roughly its bytes, without those of what it holds."""
+    if isinstance(value, str | PurePosixPath):
+        return len(str(value))
+    return 8 * len(value) if isinstance(value, (*CONTAINERS, dict)) else 0
 
 
 def leaves(value: Any, into_instances: bool = False) -> Iterator[Any]:
@@ -103,7 +116,7 @@ def leaves(value: Any, into_instances: bool = False) -> Iterator[Any]:
         elif into_instances and isinstance(each, Instance) and each.of:
             pending += each.attributes.values()
         else:
-            characters += len(each) if isinstance(each, str) else 0
+            characters += size_of(each)
             yield each
         if max(count, len(pending)) > MOST_ITEMS or characters > MOST_CHARACTERS:
             raise GivenUp("a value is too large")

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from coverage_plan.ci.checkout import looks_like_test_file
-from coverage_plan.ci.scripts.values import Class, Function, GivenUp, leaves, text_of, truth_of
+from coverage_plan.ci.scripts.values import Class, Function, GivenUp, leaves, size_of, text_of, truth_of
 from coverage_plan.ci.trace import Command
 from coverage_plan.ci.values import gap, has_gap
 from coverage_plan.ci.workspace import absolute, in_workspace
@@ -24,12 +25,12 @@ class Environment(dict[str, Any]):
 
 
 class Way(ABC):
-    def __init__(self, command: Command, path: str, decisions: Decisions, steps: int) -> None:
+    def __init__(self, command: Command, path: str, decisions: Decisions, steps: int, deadline: float) -> None:
         self.command, self.workspace, self.checkout = command, command.trace.workspace, command.trace.checkout
         is_plain = self.workspace.existing(command.cwd) is not None and not has_gap(command.cwd)
         if not is_plain and command.folder is not None:  # a copy in an image, or a folder named after the run
             self.command = replace(command, cwd=in_workspace(command.folder))
-        self.decisions, self.steps_left = decisions, steps
+        self.decisions, self.steps_left, self.deadline = decisions, steps, deadline
         self.path, self.line = path, 1  # where it is
         self.calls: list[ast.AST] = []  # that are under way
         self.argv = list(command.words)
@@ -53,11 +54,17 @@ class Way(ABC):
     def attribute(self, subject: Any, name: str) -> Any: ...
 
     def spend(self, steps: int = 1) -> None:
-        self.steps_left -= steps
+        self.steps_left = self.steps_left - steps if time.monotonic() < self.deadline else -1
         if self.steps_left < 0:
             raise GivenUp("it is too long")
 
+    def pay_for(self, value: Any) -> Any:
+        """A large value costs steps, so that the steps bound the memory too."""
+        self.spend(size_of(value) // 500)
+        return value
+
     def contents(self, value: Any) -> list[Any]:
+        """All that a value holds. It is asked before Python compares or hashes one, for its limits alone."""
         found = list(leaves(value))
         self.spend(len(found) // 30 + sum(len(each) for each in found if isinstance(each, str)) // 5000)
         return found

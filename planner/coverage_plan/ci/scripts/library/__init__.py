@@ -9,7 +9,7 @@ from typing import Any
 from coverage_plan.ci.scripts.library import arguments, data, files, plain, processes, syntax_trees
 from coverage_plan.ci.scripts.library.methods import method_of
 from coverage_plan.ci.scripts.library.plain import FACTORY
-from coverage_plan.ci.scripts.values import Outside, Raised, first_gap, is_unknown
+from coverage_plan.ci.scripts.values import Outside, Raised, first_gap, is_unknown, size_of
 from coverage_plan.ci.scripts.way import Environment, Way
 from coverage_plan.ci.values import gap
 
@@ -56,8 +56,9 @@ def call(way: Way, callee: Any, given: Sequence[Any], keywords: dict[str, Any]) 
     path = callee.path if isinstance(callee, Outside) else ""
     function = partial(_FUNCTIONS[path], way) if path in _FUNCTIONS else callee
     if callable(function):
+        way.spend(sum(map(size_of, given[2:])) // 500)  # one large value may be given many times over
         try:
-            return function(*given, **keywords)
+            return way.pay_for(function(*given, **keywords))
         except _EXPECTED as error:
             raise Raised([each.__name__ for each in type(error).__mro__], is_written=False) from None
     name = path.rpartition(".")[2] or "value"

@@ -38,29 +38,29 @@ def read(way: Way, path: Any, *_: Any, **__: Any) -> str:
     return text
 
 
-def stream(text: str = "", pieces: list[str] | None = None) -> Instance:
+def stream(way: Way, text: str = "", pieces: list[str] | None = None) -> Instance:
     """An open file, with its text or with the list that takes what is written."""
     lines, pieces = [text] if has_gap(text) else text.splitlines(keepends=True), [] if pieces is None else pieces
     methods = {
         "read": lambda *_: text,
         "readlines": lambda: list(lines),
         "readline": lambda: lines[0] if has_gap(text) else lines.pop(0) if lines else "",
-        "write": lambda each: pieces.append(text_of(each)),
-        "writelines": lambda each: pieces.extend(map(text_of, items_of(each))),
+        "write": lambda each: pieces.append(way.pay_for(text_of(each))),
+        "writelines": lambda each: pieces.extend(way.pay_for(text_of(line)) for line in items_of(each)),
     }
     return Instance(methods, items=lines)
 
 
 def _open(way: Way, path: Any, mode: Any = "r", *_: Any, **__: Any) -> Instance:
     if not re.search("[wax]", mode):
-        return stream(read(way, path))
+        return stream(way, read(way, path))
     name = way.absolute(path)
     if "a" not in mode:
         way.appended.discard(name)
         way.written[name] = []
     elif name not in way.written:
         way.appended.add(name)
-    return stream(pieces=way.written.setdefault(name, []))
+    return stream(way, pieces=way.written.setdefault(name, []))
 
 
 def _exists(is_folder: bool | None, way: Way, path: Any) -> Any:

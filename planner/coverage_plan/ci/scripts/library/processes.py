@@ -53,7 +53,11 @@ def _run(way: Way, *given: Any, **keywords: Any) -> Instance:
 def _process(way: Way, *given: Any, **keywords: Any) -> Instance:
     text = _started(way, *given, **keywords)
     ends = dict.fromkeys(("wait", "poll"), lambda *_, **__: 0)
-    streams = {"stdout": stream(text), "stderr": stream(UNKNOWN), "communicate": lambda *_, **__: (text, UNKNOWN)}
+    streams = {
+        "stdout": stream(way, text),
+        "stderr": stream(way, UNKNOWN),
+        "communicate": lambda *_, **__: (text, UNKNOWN),
+    }
     return Instance({"returncode": 0, **ends, **streams})
 
 
@@ -129,7 +133,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "subprocess.call subprocess.check_call os.system": _status,
     "subprocess.check_output subprocess.getoutput": _started,
     "subprocess.getstatusoutput": lambda way, script, **_: (0, _started(way, script)),
-    "os.popen": lambda way, script, *_: stream(_started(way, script)),
+    "os.popen": lambda way, script, *_: stream(way, _started(way, script)),
     "os.execv os.execvp os.execve os.execvpe": lambda way, program, words, env=None: _started(way, words, env=env),
     "pytest.main": _pytest,
     "unittest.TestLoader unittest.loader.TestLoader": loader,
@@ -151,9 +155,9 @@ CONSTANTS: dict[str, Callable[[Way], Any]] = {
     "sys.argv": lambda way: way.argv,
     "sys.path": lambda way: [UNKNOWN],
     "sys.executable": lambda way: "python",
-    "sys.stdin": lambda way: stream(UNKNOWN if way.command.stdin is None else way.command.stdin),
-    "sys.stdout": lambda way: stream(pieces=way.printed),
-    "sys.stderr": lambda way: stream(),
+    "sys.stdin": lambda way: stream(way, UNKNOWN if way.command.stdin is None else way.command.stdin),
+    "sys.stdout": lambda way: stream(way, pieces=way.printed),
+    "sys.stderr": lambda way: stream(way),
     "typing.TYPE_CHECKING": lambda way: False,
     "unittest.defaultTestLoader": loader,
 }
