@@ -139,6 +139,17 @@ def project(script, command=COMMAND):
     return used | {"ci/run_tests.py": PREAMBLE + dedent(script), WORKFLOW: workflow(command)}
 
 
+def run_by_python(root, files):
+    """The letters of the test files that the script gives to a stand-in for pytest."""
+    stand_in = f'#!/bin/sh\nfind "$@" -name "*.py" >> {root}/ran\n'
+    write(root, dict.fromkeys(TESTS.values(), "") | files | {"bin/pytest": stand_in})
+    (root / "bin/pytest").chmod(0o755)
+    environment = os.environ | {"PATH": f"{root}/bin:{os.environ['PATH']}"}
+    subprocess.run([sys.executable, *COMMAND.split()[1:]], cwd=root, env=environment, check=True)
+    ran = (root / "ran").read_text()
+    return "".join(letter for letter in TESTS if f"test_{letter}.py" in ran)
+
+
 @pytest.mark.parametrize(("script", "expected"), SETTLED + OPEN)
 def test_a_runner_selects(tmp_path, script, expected):
     assert outcome(scanned(tmp_path, project(script))) == expected
@@ -147,13 +158,7 @@ def test_a_runner_selects(tmp_path, script, expected):
 @pytest.mark.skipif(os.name == "nt", reason="the stand-in for pytest is a shell script")
 @pytest.mark.parametrize(("script", "expected"), SETTLED)
 def test_python_agrees(tmp_path, script, expected):
-    stand_in = f'#!/bin/sh\nfind "$@" -name "*.py" >> {tmp_path}/ran\n'
-    write(tmp_path, dict.fromkeys(TESTS.values(), "") | project(script) | {"bin/pytest": stand_in})
-    (tmp_path / "bin/pytest").chmod(0o755)
-    environment = os.environ | {"PATH": f"{tmp_path}/bin:{os.environ['PATH']}"}
-    subprocess.run([sys.executable, *COMMAND.split()[1:]], cwd=tmp_path, env=environment, check=True)
-    ran = (tmp_path / "ran").read_text()
-    assert "".join(letter for letter in TESTS if f"test_{letter}.py" in ran) == expected
+    assert run_by_python(tmp_path, project(script)) == expected
 
 
 def test_what_a_script_prints_is_used_and_the_lists_that_it_only_checks_are_not(tmp_path):

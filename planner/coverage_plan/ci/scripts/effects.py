@@ -15,14 +15,14 @@ def carry_out(command: Command, reading: Reading, is_runner: bool, estimate: Cal
     """`estimate` goes by what the script names. It is asked where some of the tests that it starts are not known."""
     trace, doubts = command.trace, list[Unfollowed]()
     trace.files_read |= dict.fromkeys(reading.files_read)
+    for name, written in reading.written.items() if reading.is_whole else ():  # first, since a command may read it
+        trace.workspace.write(name, written, name in reading.appended)
     starts_tests = [_follow(each, doubts) for each in reading.started if each.words]
     texts = (*reading.printed, *(text for each in reading.written.values() for text in each))
     listed = frozenset(() if True in starts_tests else tests_in_text(command, "\n".join(texts)))
     names_tests = True in starts_tests or bool(listed)
     if is_runner and listed:
         trace.tests_printed[command.where] = listed | trace.tests_printed.get(command.where, frozenset())
-    for name, written in reading.written.items() if reading.is_whole else ():
-        trace.workspace.write(name, written, name in reading.appended)
     is_settled = reading.is_whole and None not in starts_tests
     handed_over = reading.handed_over
     if is_settled and not handed_over and (names_tests or not reading.may_start_more):
@@ -49,7 +49,9 @@ def _follow(started: Command, doubts: list[Unfollowed]) -> bool | None:
     trace, script = started.trace, started.words[2] if started.words[:2] == ("sh", "-c") else None
     with trace.on_trial() as found:
         started.run(started.words)
-    is_open = any(map(has_gap, (*started.words, started.cwd))) and may_run_tests(started.words, script)
+    is_open = any(map(has_gap, (*started.words, started.cwd, started.stdin or ""))) and may_run_tests(
+        started.words, script
+    )
     if is_open and (not found.commands or any(each.may_select for each in found.unfollowed)):
         doubts += found.unfollowed
         return None

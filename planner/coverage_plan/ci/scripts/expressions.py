@@ -1,7 +1,6 @@
 """The values of a script's expressions."""
 
 import ast
-from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -15,6 +14,7 @@ from coverage_plan.ci.scripts.values import (
     Instance,
     Outside,
     Scope,
+    Stream,
     first_gap,
     is_unknown,
     items_of,
@@ -25,7 +25,8 @@ from coverage_plan.ci.scripts.values import (
 from coverage_plan.ci.scripts.way import Environment, Way
 from coverage_plan.evidence.source.syntax import FunctionNode
 
-YIELDED, OUTER_NAMES = "<yielded>", "<outer names>"  # kept among a function's variables
+# Kept among a function's variables.
+ON_YIELD, OUTER_NAMES, _AROUND = "<on yield>", "<outer names>", "<around a comprehension>"
 
 
 class Expressions(Way):
@@ -87,7 +88,7 @@ class Expressions(Way):
         return Outside(node.id)
 
     def _NamedExpr(self, node: ast.NamedExpr, scope: Scope) -> Any:
-        self.bind(node.target, value := self.value(node.value, scope), scope)
+        self.bind(node.target, value := self.value(node.value, scope), scope.maps[0].get(_AROUND, scope))
         return value
 
     def _Attribute(self, node: ast.Attribute, scope: Scope) -> Any:
@@ -100,10 +101,11 @@ class Expressions(Way):
         return self.function(node, scope)
 
     def _Yield(self, node: ast.Yield, scope: Scope) -> Any:
-        scope[YIELDED].append(self.value(node.value, scope))
+        scope[ON_YIELD](self.value(node.value, scope))
 
     def _YieldFrom(self, node: ast.YieldFrom, scope: Scope) -> Any:
-        scope[YIELDED] += self.items(node.value, scope)
+        for item in self.items(node.value, scope):
+            scope[ON_YIELD](item)
 
     def _JoinedStr(self, node: ast.JoinedStr, scope: Scope) -> Any:
         parts = [self.value(part, scope) for part in node.values]
@@ -139,6 +141,7 @@ class Expressions(Way):
                 self.contents(name := self.value(key, scope))
                 found[name] = value
             else:
+                found = Environment(found) if isinstance(value, Environment) else found
                 found |= {value: value} if is_unknown(value) else value
         return found
 
@@ -152,7 +155,11 @@ class Expressions(Way):
                 yield from self._rounds(loops[1:], scope)
 
     def _ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, scope: Scope) -> Any:
-        return [self.value(node.elt, inner) for inner in self._rounds(node.generators, ChainMap({}, *scope.maps))]
+        guesses = self.guesses
+        items = [self.value(node.elt, inner) for inner in self._rounds(node.generators, _inside(scope))]
+        items = Stream(items) if isinstance(node, ast.GeneratorExp) else items
+        may_lack_any = guesses != self.guesses and any(loop.ifs for loop in node.generators)
+        return self.shuffled(items) if may_lack_any else items
 
     _GeneratorExp = _ListComp
 
@@ -161,7 +168,7 @@ class Expressions(Way):
         return set(items)
 
     def _DictComp(self, node: ast.DictComp, scope: Scope) -> Any:
-        rounds = self._rounds(node.generators, ChainMap({}, *scope.maps))
+        rounds = self._rounds(node.generators, _inside(scope))
         pairs = [(self.value(node.key, inner), self.value(node.value, inner)) for inner in rounds]
         self.contents([key for key, _ in pairs])
         return dict(pairs)
@@ -203,7 +210,11 @@ class Expressions(Way):
 
     def _Subscript(self, node: ast.Subscript, scope: Scope) -> Any:
         subject, key = self.value(node.value, scope), self.value(node.slice, scope)
-        return variable(self, key) if isinstance(subject, Environment) else item_at(self, subject, key)
+        if not isinstance(subject, Environment):
+            return item_at(self, subject, key)
+        if key not in subject:
+            self.may_raise("KeyError", key)
+        return variable(self, subject, key)
 
     def _Call(self, node: ast.Call, scope: Scope) -> Any:
         callee, arguments = self.value(node.func, scope), self._sequence(node.args, scope)
@@ -221,6 +232,11 @@ class Expressions(Way):
             return self.call(callee, arguments, keywords)
         finally:
             self.calls.pop()
+
+
+def _inside(scope: Scope) -> Scope:
+    """A comprehension has variables of its own, apart from those that it sets with `:=`."""
+    return scope.new_child({_AROUND: scope.maps[0].get(_AROUND, scope)})
 
 
 def _unpacked(targets: Sequence[ast.expr], items: list[Any]) -> list[Any]:

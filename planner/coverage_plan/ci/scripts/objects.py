@@ -3,23 +3,40 @@
 import ast
 import posixpath
 import re
+import sys
 from collections import ChainMap
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from coverage_plan.ci.checkout import parents
 from coverage_plan.ci.scripts import library
-from coverage_plan.ci.scripts.expressions import YIELDED
+from coverage_plan.ci.scripts.expressions import ON_YIELD
 from coverage_plan.ci.scripts.statements import Leave, Statements
-from coverage_plan.ci.scripts.values import UNKNOWN, Class, Function, GivenUp, Instance, Outside, Raised, Scope
+from coverage_plan.ci.scripts.values import (
+    UNKNOWN,
+    Class,
+    Function,
+    GivenUp,
+    Instance,
+    Manager,
+    Outside,
+    Raised,
+    Scope,
+    Stream,
+    is_unknown,
+)
 from coverage_plan.ci.tools.python_source import last_name, parse_python
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.evidence.source.syntax import FunctionNode
 
 _MOST_DEPTH = 25
-_KINDS = {"property": "property", "cached_property": "property"} | {k: k for k in ("staticmethod", "classmethod")}
+_KINDS = {kind: kind for kind in ("property", "staticmethod", "classmethod", "contextmanager")}
+_KINDS |= {"cached_property": "property", "asynccontextmanager": "contextmanager"}
+# Python calls these unasked, where they would be passed over here.
+_HOOKS = [f"__{name}__" for name in ("bool", "len", "eq", "new", "getattr", "setattr", "setitem", "get", "iadd")]
 _CHANGE_NOTHING = {"cache", "lru_cache", "wraps", "dataclass", "unique", "abstractmethod", "final", "override"}
 _SERVES_CI = re.compile(r"(?i)test|script|tool|(?<![a-z])ci(?![a-z])|^\.")  # the product is too much to read
 _PATH = "<path>"  # of a module, kept among its variables
@@ -27,10 +44,14 @@ _PATH = "<path>"  # of a module, kept among its variables
 
 class Objects(Statements):
     modules: dict[str, Instance]
+    uncalled: set[ast.AST]  # the functions that only a decorator may call
 
     def main(self, path: str) -> None:
-        self.modules = {}
-        self._load(path, "__main__")
+        self.modules, self.uncalled = {}, set()
+        try:
+            self._load(path, "__main__")
+        finally:
+            self.is_whole &= not self.uncalled
 
     def _load(self, path: str, name: str) -> Instance:
         if path not in self.modules:
@@ -39,15 +60,15 @@ class Objects(Statements):
             if tree is None:
                 raise GivenUp(f"{path} cannot be parsed")
             self.files_read[path] = None
-            before, self.path = self.path, path
-            self.block(tree.body, ChainMap(self.modules[path].attributes))
-            self.path = before
+            with self._within(path):
+                self.block(tree.body, ChainMap(self.modules[path].attributes))
         return self.modules[path]
 
     def import_names(self, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
         for alias in node.names:
             if isinstance(node, ast.Import):
                 name = alias.name if alias.asname else alias.name.partition(".")[0]
+                self._module(alias.name, 0)  # which may register suites as it is loaded
                 scope[alias.asname or name] = self._module(name, 0)
                 continue
             module = self._module(node.module or "", node.level)
@@ -66,6 +87,8 @@ class Objects(Statements):
         elsewhere = self.workspace.find_module(self.command.cwd, name) if found is None and not level else []
         if found is None and len(elsewhere) == 1:  # through PYTHONPATH, or installed
             found = self._module_at([elsewhere[0].removesuffix(".py")], name)
+        if not (found or elsewhere or level or name.partition(".")[0] in sys.stdlib_module_names):
+            self.may_raise("ModuleNotFoundError", name)
         return found or Outside(name, is_own=bool(elsewhere or level))
 
     def _module_at(self, stems: Sequence[str], name: str) -> Any:
@@ -82,22 +105,37 @@ class Objects(Statements):
         made: Any = self._class(node, scope) if isinstance(node, ast.ClassDef) else self.function(node, scope)
         for decorator in reversed(node.decorator_list):
             name = last_name(decorator)
-            if name in _KINDS and isinstance(made, Function):
+            if name in _KINDS and isinstance(made, Function) and not made.kind:
                 made = replace(made, kind=_KINDS[name])
+            elif name in (*_KINDS, "setter"):
+                raise GivenUp(f"the decorator {name}")
             elif name not in _CHANGE_NOTHING:
-                wrapper = self.value(decorator, scope)
-                self.may_start_more |= isinstance(wrapper, str)  # it may make the function a command
-                made = Outside(node.name, is_own=True) if isinstance(wrapper, str) else self.call(wrapper, [made], {})
+                made = self._decorated(self.value(decorator, scope), made)
         scope[node.name] = made
 
+    def _decorated(self, decorator: Any, made: Any) -> Any:
+        """One that is not read may call the function with any arguments, when the script calls it or later."""
+        if not isinstance(decorator, str):
+            return self.call(decorator, [made], {})
+        self.may_start_more = True
+        if not isinstance(made, Function):
+            return made
+        if made.scope["__name__"] == "__main__":
+            self.uncalled.add(made.node)
+        return replace(made, defaults={})
+
     def _class(self, node: ast.ClassDef, scope: Scope) -> Class:
-        fields = [last_name(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
+        annotated = (each for each in node.body if isinstance(each, ast.AnnAssign))
+        fields = [last_name(each.target) for each in annotated if "ClassVar" not in ast.unparse(each.annotation)]
         made = Class(node.name, [self.value(base, scope) for base in node.bases], {}, fields)
+        if made.has("__init_subclass__") or any(isinstance(self.value(k.value, scope), Class) for k in node.keywords):
+            raise GivenUp("a class that is told of its subclasses")
         around = scope.new_child({"__class__": made})
         self.block(node.body, around.new_child(made.attributes))
         for name, value in made.attributes.items():
-            if isinstance(value, Function):  # a method does not see the names of its class
-                made.attributes[name] = replace(value, scope=around)
+            if isinstance(value, Function):
+                if value.scope.maps[0] is made.attributes:  # a method does not see the names of its class
+                    made.attributes[name] = replace(value, scope=around)
             elif any(base.endswith("Enum") for base in made.names()[1:]):
                 made.attributes[name] = _new_member(made, name, value)
         return made
@@ -123,9 +161,12 @@ class Objects(Statements):
                 return replace(found, receiver=(subject if isinstance(subject, Class) else subject.of,))
             bound = found if isinstance(subject, Class) else replace(found, receiver=(subject,))
             return self.call(bound, [], {}) if found.kind == "property" else bound
+        if name == "__subclasses__":
+            raise GivenUp(name)
         bases = [each for each in lineage if isinstance(each, Outside)]
         known = (library.inherited(self, subject, base.path, name) for base in bases)
-        return next(filter(None, known), None) or Outside(f".{name}", is_own=any(base.is_own for base in bases))
+        calls_back = any(base.is_own or name in ("start", "run", "main") for base in bases)  # as a thread does
+        return next(filter(None, known), None) or Outside(f".{name}", is_own=calls_back)
 
     def call(self, callee: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
         self.spend(2)
@@ -138,35 +179,63 @@ class Objects(Statements):
         if isinstance(callee, Instance):
             return self.call(self.attribute(callee, "__call__"), arguments, keywords)
         if isinstance(callee, Outside) and callee.path == "super" and isinstance(arguments[0], Class):
-            return self._super(arguments[0].lineage()[1:], arguments[1])
+            return self._super(*arguments)
         return library.call(self, callee, arguments, keywords)
 
-    def _super(self, above: list[Any], subject: Any) -> Instance:
+    def _super(self, below: Class, subject: Any) -> Instance:
+        lineage = ((subject.of if isinstance(subject, Instance) else subject) or below).lineage()
+        above = lineage[lineage.index(below) + 1 :]
         members = (each for owner in above if isinstance(owner, Class) for each in owner.attributes.items())
         methods = [name for name, value in members if isinstance(value, Function) and value.kind != "property"]
         return Instance({name: self.member(subject, above, name) for name in methods})
 
     def _enter(self, function: Function, arguments: list[Any], keywords: dict[str, Any]) -> Any:
-        declared = function.node.args
-        positional = [each.arg for each in declared.posonlyargs + declared.args]
-        names = dict(zip(positional, arguments, strict=False))
-        for name in (*positional[len(arguments) :], *(each.arg for each in declared.kwonlyargs)):
-            is_in_doubt = any(key.startswith("⟦") for key in keywords)
-            names[name] = keywords.pop(name, UNKNOWN if is_in_doubt else function.defaults.get(name, UNKNOWN))
-        names |= {declared.vararg.arg: tuple(arguments[len(positional) :])} if declared.vararg else {}
-        names |= {declared.kwarg.arg: keywords} if declared.kwarg else {}
-        scope = function.scope.new_child(names | {YIELDED: []})
-        before, self.path = self.path, scope[_PATH]
+        self.uncalled.discard(function.node)
+        scope = function.scope.new_child(_parameters(function, arguments, keywords))
+        if function.kind == "contextmanager":
+            return Manager(lambda body: self._run(function, scope.new_child({ON_YIELD: self._from_here(body)})))
+        return self._generated(function, scope) if _yields(function.node) else self._run(function, scope)
+
+    def _from_here(self, body: Callable[[Any], None]) -> Callable[[Any], None]:
+        """The body of a `with` stays in its own file, wherever its manager is written."""
+        home = self.path
+
+        def moved(value: Any) -> None:
+            with self._within(home):
+                body(value)
+
+        return moved
+
+    @contextmanager
+    def _within(self, path: str) -> Iterator[None]:
+        before, self.path = self.path, path
         try:
-            if isinstance(function.node, ast.Lambda):
-                return self.value(function.node.body, scope)
-            self.block(function.node.body, scope)
-            result = None
-        except Leave as leave:
-            result = leave.value
+            yield
         finally:
             self.path = before
-        return scope[YIELDED] if _yields(function.node) else result
+
+    def _run(self, function: Function, scope: Scope) -> Any:
+        with self._within(scope[_PATH]):
+            try:
+                if isinstance(function.node, ast.Lambda):
+                    return self.value(function.node.body, scope)
+                self.block(function.node.body, scope)
+            except Leave as leave:
+                return leave.value
+        return None
+
+    def _generated(self, function: Function, scope: Scope) -> Stream:
+        """A generator is run to its end at once, so what it yields is kept as it was at the time."""
+        pairs, surroundings = list[tuple[Any, Any]](), (self.command.cwd, dict(self.environment))
+
+        def keep(value: Any) -> None:
+            if surroundings != (self.command.cwd, self.environment):
+                raise GivenUp("a generator changes the process for its caller")
+            pairs.append((value, self.pay_for(value.copy()) if isinstance(value, list | set | dict) else value))
+
+        scope[ON_YIELD] = keep
+        self._run(function, scope)
+        return Stream(now if now is then or self.contents(now) == self.contents(then) else then for now, then in pairs)
 
     def _instance(self, of: Class, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
         if of.members:
@@ -176,9 +245,11 @@ class Objects(Statements):
             if not found:
                 raise Raised(["ValueError"], is_written=False)
             return found[0]
+        if any(map(of.has, _HOOKS)):
+            raise GivenUp("a class with special methods")
         made, classes = Instance(of=of), [each for each in of.lineage() if isinstance(each, Class)]
         fields = list(dict.fromkeys(name for each in reversed(classes) for name in each.fields))
-        if any("__init__" in each.attributes for each in classes) or not fields:
+        if of.has("__init__") or not fields:
             self.call(self.attribute(made, "__init__"), arguments, keywords)
             return made
         given = dict(zip(fields, arguments, strict=False)) | keywords
@@ -190,6 +261,17 @@ class Objects(Statements):
         made.items = list(made.attributes.values()) if "NamedTuple" in of.names() else None
         self.call(self.attribute(made, "__post_init__"), [], {})
         return made
+
+
+def _parameters(function: Function, arguments: list[Any], keywords: dict[str, Any]) -> dict[str, Any]:
+    declared = function.node.args
+    positional = [each.arg for each in declared.posonlyargs + declared.args]
+    names = dict(zip(positional, arguments, strict=False))
+    defaults = {} if any(map(is_unknown, keywords)) else function.defaults  # `**unknown` may set any of them
+    for name in (*positional[len(arguments) :], *(each.arg for each in declared.kwonlyargs)):
+        names[name] = keywords.pop(name, defaults.get(name, UNKNOWN))
+    names |= {declared.vararg.arg: tuple(arguments[len(positional) :])} if declared.vararg else {}
+    return names | ({declared.kwarg.arg: keywords} if declared.kwarg else {})
 
 
 def _new_member(enumeration: Class, name: str, value: Any) -> Instance:

@@ -3,21 +3,23 @@
 import ast
 import operator
 import re
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
 from coverage_plan.ci.scripts.values import (
     CONTAINERS,
+    FEW,
     MOST_ITEMS,
     UNKNOWN,
     Class,
+    Function,
     GivenUp,
     Instance,
     first_gap,
     is_unknown,
     text_of,
-    within_limits,
 )
 from coverage_plan.ci.scripts.way import Way
 
@@ -53,8 +55,8 @@ def operated(way: Way, kind: ast.operator, left: Any, right: Any) -> Any:
         return joined
     if isinstance(kind, ast.Div) and any(isinstance(each, PurePosixPath | str) for each in (left, right)):
         return unknown if isinstance(left, int | float) else PurePosixPath(text_of(left), text_of(right))
-    if isinstance(kind, ast.Sub | ast.BitAnd | ast.BitXor):  # the keys of a mapping are kept as a list
-        left, right = (set(each) if isinstance(each, list) else each for each in (left, right))
+    if isinstance(kind, ast.Sub | ast.BitAnd | ast.BitXor):
+        left, right = _as_sets(left, right)
     if isinstance(kind, ast.Sub) and isinstance(left, set):  # what is not known to go, stays
         return left - set(right) if isinstance(right, CONTAINERS) else set(left)
     if unknown or type(kind) not in _OPERATORS or not (isinstance(left, _PLAIN) and isinstance(right, _PLAIN)):
@@ -99,7 +101,16 @@ def compared(way: Way, kind: ast.cmpop, left: Any, right: Any) -> Any:
         return found if is_unknown(found) or isinstance(kind, ast.In) else not found
     if isinstance(kind, ast.Is | ast.IsNot):
         return UNKNOWN if is_unknown(left) or is_unknown(right) else _OPERATORS[type(kind)](left, right)
-    return first_gap(way.contents([left, right])) or _OPERATORS[type(kind)](left, right)
+    if unknown := first_gap(way.contents([left, right])):
+        return unknown
+    if isinstance(left, set) or isinstance(right, set):
+        left, right = _as_sets(left, right)
+    return _OPERATORS[type(kind)](left, right)
+
+
+def _as_sets(*sides: Any) -> list[Any]:
+    """The keys of a mapping are kept as a list."""
+    return [set(each) if isinstance(each, list) else each for each in sides]
 
 
 def _is_among(way: Way, item: Any, container: Any) -> Any:
@@ -112,11 +123,16 @@ def _is_among(way: Way, item: Any, container: Any) -> Any:
 
 
 def any_entry(way: Way, entries: dict[Any, Any], otherwise: Any) -> Any:
-    """For an unknown key. Each entry of a table of tests gets a way of its own."""
-    if not any(isinstance(each, str) and "test" in each for each in way.contents(list(entries.values()))):
-        return otherwise
-    *earlier, last = entries.values()
-    return next((value for at, value in enumerate(earlier) if not way.holds(UNKNOWN, ("entry", at))), last)
+    """For an unknown key. Each entry gets a way of its own, if it holds tests or may be called or filled."""
+    values = list(entries.values())
+    has_tests = any(isinstance(each, str) and "test" in each for each in way.contents(values))
+    is_live = len(values) <= FEW and any(isinstance(each, Function | Class | list | set) for each in values)
+    return way.one_of(values, tuple(entries)) if has_tests or is_live else otherwise
+
+
+def any_item(way: Way, items: Sequence[Any], otherwise: str = UNKNOWN) -> Any:
+    """For an unknown place in a list."""
+    return any_entry(way, dict(enumerate(items)), otherwise) if len(items) <= FEW else otherwise
 
 
 def item_at(way: Way, subject: Any, key: Any) -> Any:
@@ -125,14 +141,18 @@ def item_at(way: Way, subject: Any, key: Any) -> Any:
     if isinstance(subject, Instance):
         return UNKNOWN if subject.items is None else item_at(way, list(subject.items), key)
     if isinstance(key, slice):
-        is_known = not first_gap([key.start, key.stop, key.step])
+        is_known = not first_gap([key.start, key.stop, key.step]) and not way.is_shuffled(subject)
         if isinstance(subject, str) and (unknown := first_gap([subject, key.start, key.stop, key.step])):
             return unknown
-        within_limits(len(subject))
-        way.spend(len(subject) // 1000)
-        return subject[key] if is_known and not first_gap(subject) else subject[:]  # any share of a list may be meant
+        way.pay_for(subject)
+        return subject[key] if is_known and not first_gap(subject) else way.shuffled(list(subject))  # any share
     if unknown := first_gap([subject, *way.contents(key)]):
-        return any_entry(way, subject, unknown) if isinstance(subject, dict) else unknown
+        if isinstance(subject, dict):
+            is_new = isinstance(subject, defaultdict) and not subject
+            return subject[key] if is_new else any_entry(way, subject, unknown)
+        return any_item(way, subject, unknown) if isinstance(subject, list | tuple) else unknown
+    if way.is_shuffled(subject):
+        return any_item(way, subject)
     if isinstance(subject, dict):
         return subject[key] if key in subject else first_gap(way.contents(list(subject))) or subject[key]
     way.spend(len(subject) // 100)

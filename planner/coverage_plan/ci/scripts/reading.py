@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -30,13 +30,13 @@ class Reading:
     written: dict[str, Choices]  # by absolute path
     appended: set[str]
     files_read: list[str]
-    is_whole: bool  # no test went to a function that is not known
+    is_whole: bool  # it was read to its end, and no test went to a function that is not known
     may_start_more: bool
     handed_over: set[str]
 
 
 def read_script(command: Command, path: str) -> Reading | None:
-    """None where the script cannot be worked out."""
+    """Of a script that cannot be worked out, only what it was seen to start. None if that is nothing."""
     memory = command.trace.scripts
     if (
         memory.too_long[path] >= _MOST_LONG_TRIES
@@ -46,30 +46,32 @@ def read_script(command: Command, path: str) -> Reading | None:
         return None
     ways, passing = list[Way](), list[Way]()
     try:
-        for way, passes in _ways(command, path):
-            ways.append(way)
-            passing += [way] * passes
+        _go_every_way(command, path, ways, passing)
     except Exception:  # besides GivenUp, whatever Python's own functions raise for the script's odd values
-        passing = []
+        passing.clear()
     if not passing:  # a job is meant to pass
         memory.given_up.add((path, command.arguments))
-        return None
-    started = {(each.words, each.cwd, *each.env.items()): each for way in ways for each in way.started}
+        if not any(way.started for way in ways):
+            return None
+    started = {(each.words, each.cwd, each.stdin, *each.env.items()): each for way in ways for each in way.started}
     names = dict.fromkeys(name for way in passing for name in way.written)
     return Reading(
-        [replace(each, words=tuple(map(_renamed, each.words))) for each in started.values()],
+        [
+            replace(each, words=tuple(map(_renamed, each.words)), stdin=each.stdin and _renamed(each.stdin))
+            for each in started.values()
+        ],
         _texts(way.printed for way in passing),
         {name: _texts(way.written.get(name, []) for way in passing) for name in names},
         {name for way in passing for name in way.appended},
         list(dict.fromkeys(name for way in ways for name in way.files_read)),
-        is_whole=all(way.is_whole for way in ways),
+        is_whole=bool(passing) and all(way.is_whole for way in ways),
         may_start_more=any(way.may_start_more or way.shown for way in ways),
         handed_over={path for way in ways for path in way.handed_over},
     )
 
 
-def _ways(command: Command, path: str) -> Iterator[tuple[Way, bool]]:
-    """Each with whether the script may pass on it.
+def _go_every_way(command: Command, path: str, ways: list[Way], passing: list[Way]) -> None:
+    """Adds each way as it is begun, and those on which the script may pass as they end.
 
     Every unknown condition is taken both ways. They are combined only where they change what is said of tests.
     """
@@ -79,13 +81,15 @@ def _ways(command: Command, path: str) -> Iterator[tuple[Way, bool]]:
     outcomes, met = set[frozenset[str]](), set[Hashable]()
     for given in pending:  # grows
         way = Objects(command, path, dict(given), steps, deadline)
+        ways.append(way)
         try:
             way.main(path)
-            yield way, True
+            passing.append(way)
         except Raised as raised:
             if not raised.is_written:  # it may come from a misreading
                 raise GivenUp(f"it raises {sorted(raised.names)} at {way.path}:{way.line}") from None
-            yield way, raised.passes
+            if raised.passes:
+                passing.append(way)
         finally:
             memory.steps_left -= steps - way.steps_left
             steps = way.steps_left
@@ -102,6 +106,7 @@ def _ways(command: Command, path: str) -> Iterator[tuple[Way, bool]]:
 
 def _bearing_on_tests(way: Way) -> frozenset[str]:
     texts = [*way.printed, *chain(*way.written.values()), *(" ".join(each.words) for each in way.started)]
+    texts += (each.stdin or "" for each in way.started)
     return frozenset(filter(_BEARS_ON_TESTS.search, set(" ".join(texts).split())))
 
 

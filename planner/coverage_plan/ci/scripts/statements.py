@@ -1,33 +1,37 @@
 """A script's statements, in order."""
 
 import ast
-import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 from coverage_plan.ci.checkout import looks_like_test_file
+from coverage_plan.ci.scripts.branches import branch_that_matters, fails
 from coverage_plan.ci.scripts.expressions import OUTER_NAMES, Expressions
 from coverage_plan.ci.scripts.library.processes import exit_with
 from coverage_plan.ci.scripts.operators import compared, operated
 from coverage_plan.ci.scripts.values import (
+    FEW,
     UNKNOWN,
     Class,
     GivenUp,
     Instance,
+    Manager,
     Outside,
     Raised,
     Scope,
+    Stream,
+    exception_names,
     is_unknown,
     items_of,
     leaves,
+    taken,
     text_of,
     truth_of,
 )
 from coverage_plan.evidence.source.syntax import FunctionNode
 
-_TALKS = re.compile(r"""(?i)_?log\w*[.(]|warnings\.|time\.sleep|print\((?:\)|f?["'][^"'{]*\w+ \w+ |.*sys\.stderr)""")
+_ROUND, _HANDLED = "<round>", "<handled>"  # kept among a function's variables
 
 
 class Leave(Exception):
@@ -63,8 +67,9 @@ class Statements(Expressions):
         self.value(node.value, scope)
 
     def _Assert(self, node: ast.Assert, scope: Scope) -> None:
-        """Only of a variable, since a longer check may rest on a value that was widened."""
-        if isinstance(node.test, ast.Name | ast.Constant) and truth_of(self.value(node.test, scope)) is False:
+        """It fails only for a variable, since a longer check may rest on a value that was widened."""
+        is_false = truth_of(self.value(node.test, scope)) is False
+        if is_false and isinstance(node.test, ast.Name | ast.Constant):
             raise Raised(["AssertionError"])
 
     def _Assign(self, node: ast.Assign, scope: Scope) -> None:
@@ -105,16 +110,20 @@ class Statements(Expressions):
     def _If(self, node: ast.If, scope: Scope) -> None:
         value = self.value(node.test, scope)
         # Each unknown condition doubles the ways, so none is spent on a branch that only talks or fails.
-        if truth_of(value) is None and (plain := _branch_that_matters(node)) is not None:
+        if truth_of(value) is None and (plain := branch_that_matters(node)) is not None:
             self.block(plain, scope)
-        else:
-            self.block(node.body if self.holds(value, node.test) else node.orelse, scope)
+            return
+        # A search may end in any round, so there the rounds do not all go the same way.
+        place = (node.test, isinstance(node.body[-1], ast.Break | ast.Return) and scope.maps[0].get(_ROUND))
+        self.block(node.body if self.holds(value, place) else node.orelse, scope)
 
     def _For(self, node: ast.For | ast.AsyncFor, scope: Scope) -> None:
         source = self.value(node.iter, scope)
         source = source.items if isinstance(source, Instance) and source.items is not None else source
-        is_live = isinstance(source, list | Iterator)  # the body may change what comes next
-        for item in source if is_live else items_of(source):
+        items = source if isinstance(source, list | Iterator) else items_of(source)  # the body may change what is left
+        is_short = isinstance(items, list) and len(items) <= FEW
+        for at, item in enumerate(taken(items) if isinstance(items, Stream) else items):
+            scope[_ROUND] = at if is_short else 0
             self.bind(node.target, item, scope)
             if not self._goes_on_after(node.body, scope):
                 return
@@ -127,8 +136,9 @@ class Statements(Expressions):
             if not self._goes_on_after(node.body, scope):
                 return
             if truth is None:  # there may be more rounds, which go through more tests
-                used = list(leaves([scope.get(name) for name in _names_in(node)]))
-                self.is_whole &= not any(looks_like_test_file(text_of(each)) for each in used)
+                names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+                used = list(map(text_of, leaves([scope.get(name) for name in names], into_instances=True)))
+                self.is_whole &= not any(looks_like_test_file(text) or self.tests_at(text) for text in used)
                 break
         self.block(node.orelse, scope)
 
@@ -141,46 +151,79 @@ class Statements(Expressions):
             return isinstance(leave.node, ast.Continue)
         return True
 
-    def _With(self, node: ast.With | ast.AsyncWith, scope: Scope) -> None:
-        managers = [self.value(item.context_expr, scope) for item in node.items]
-        for item, manager in zip(node.items, managers, strict=True):
-            is_own = isinstance(manager, Instance) and manager.of
-            entered = self.call(self.attribute(manager, "__enter__"), [], {}) if is_own else manager
+    def _With(self, node: ast.With | ast.AsyncWith, scope: Scope, at: int = 0) -> None:
+        if at == len(node.items):
+            self.block(node.body, scope)
+            return
+        item, left = node.items[at], list[Leave]()
+
+        def body(entered: Any) -> None:
             if item.optional_vars:
                 self.bind(item.optional_vars, entered, scope)
-        try:
-            self.block(node.body, scope)
-        finally:
-            for manager in (each for each in managers if isinstance(each, Instance)):
-                self.call(self.attribute(manager, "__exit__"), [None] * 3, {})
+            try:
+                self._With(node, scope, at + 1)
+            except Leave as leave:  # which the manager must not take for its own
+                left.append(leave)
+
+        self._manage(self.value(item.context_expr, scope), body, "a" if isinstance(node, ast.AsyncWith) else "")
+        if left:
+            raise left[0]
 
     _AsyncWith = _With
 
-    def _Try(self, node: ast.Try, scope: Scope) -> None:
-        """What is not known is taken not to raise."""
-        try:
+    def _manage(self, manager: Any, body: Callable[[Any], None], prefix: str) -> None:
+        if isinstance(manager, Manager):
+            manager.around(body)
+        elif isinstance(manager, Instance) and manager.of:
+            entered = self.call(self.attribute(manager, f"__{prefix}enter__"), [], {})
+            end = self.attribute(manager, f"__{prefix}exit__")
             try:
-                self.block(node.body, scope)
-            except Raised as raised:
-                handler = next((each for each in node.handlers if _catches(each, raised)), None)
-                if handler is None:
+                body(entered)
+            except Raised:
+                if not self.holds(self.call(end, [UNKNOWN] * 3, {}), "swallowed"):
                     raise
-                scope[handler.name or "_"] = UNKNOWN
-                self.block(handler.body, scope)
             else:
-                self.block(node.orelse, scope)
+                self.call(end, [None] * 3, {})
+        else:
+            body(manager)
+
+    def _Try(self, node: ast.Try, scope: Scope) -> None:
+        try:
+            self._attempt(node, scope)
         except (Raised, Leave):
             self.block(node.finalbody, scope)
             raise
         self.block(node.finalbody, scope)
 
+    def _attempt(self, node: ast.Try, scope: Scope) -> None:
+        """What is not known is taken not to raise, apart from the cases of `may_raise`."""
+        caught = {each: exception_names(self.value(each.type, scope)) for each in node.handlers}
+        awaited = {name for each, names in caught.items() if not fails(each.body) for name in names}
+        try:
+            with self.awaiting(awaited):
+                self.block(node.body, scope)
+        except Raised as raised:
+            handler = next((each for each, names in caught.items() if names & raised.names), None)
+            if handler is None:
+                raise
+            scope[handler.name or _HANDLED], scope[_HANDLED] = UNKNOWN, raised
+            self.block(handler.body, scope)
+        else:
+            self.block(node.orelse, scope)
+
     def _Raise(self, node: ast.Raise, scope: Scope) -> None:
+        if _HANDLED in scope and (
+            node.exc is None or (isinstance(node.exc, ast.Name) and scope.get(node.exc.id) is UNKNOWN)
+        ):
+            raise scope[_HANDLED]
         call = node.exc if isinstance(node.exc, ast.Call) else None
         kind = self.value(call.func if call else node.exc, scope)
         arguments = [self.value(each, scope) for each in call.args if not isinstance(each, ast.Starred)] if call else []
         if isinstance(kind, Outside) and kind.path == "SystemExit":
             exit_with(self, *arguments[:1])
-        raise Raised(kind.names() if isinstance(kind, Class) else [getattr(kind, "path", "").rpartition(".")[2]])
+        raise Raised(
+            kind.names() if isinstance(kind, Class) else exception_names(kind) - {"BaseException"} or ["Exception"]
+        )
 
     def _Match(self, node: ast.Match, scope: Scope) -> None:
         subject = self.value(node.subject, scope)
@@ -199,25 +242,3 @@ class Statements(Expressions):
                 scope[name or "_"] = subject
                 return True
         raise GivenUp("a pattern")
-
-
-def _catches(handler: ast.ExceptHandler, raised: Raised) -> bool:
-    return handler.type is None or not raised.names.isdisjoint(re.findall(r"\w+", ast.unparse(handler.type)))
-
-
-def _names_in(node: ast.AST) -> set[str]:
-    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-
-
-@lru_cache(maxsize=4096)
-def _branch_that_matters(node: ast.If) -> Sequence[ast.stmt] | None:
-    if _only_talks(node.body) and _only_talks(node.orelse):
-        return []
-    for branch, other in ((node.body, node.orelse), (node.orelse, node.body)):
-        if branch and _only_talks(branch[:-1]) and re.match(r"(?:sys\.)?exit\([1-9]", ast.unparse(branch[-1])):
-            return other
-    return None
-
-
-def _only_talks(statements: Sequence[ast.stmt]) -> bool:
-    return all(isinstance(each, ast.Expr) and _TALKS.match(ast.unparse(each)) for each in statements)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections import ChainMap, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -14,6 +16,7 @@ from coverage_plan.evidence.source.syntax import FunctionNode
 
 MOST_ITEMS = 100_000
 MOST_CHARACTERS = 5_000_000
+FEW = 10  # of more candidates than these, not each gets a way of its own
 CONTAINERS = (list, tuple, set, frozenset, deque, range)
 UNKNOWN = gap("value")
 
@@ -28,9 +31,15 @@ class Raised(Exception):
     """An exception in the script."""
 
     def __init__(self, names: Iterable[str], is_written: bool = True, passes: bool = False) -> None:
-        self.names = {*names, "BaseException", *(() if "SystemExit" in names else ("Exception",))}
+        self.names = {*names, "BaseException"}
+        for kind in [getattr(builtins, name, Exception) for name in self.names]:
+            self.names |= {each.__name__ for each in getattr(kind, "__mro__", ())}
         self.is_written = is_written  # by a `raise` or an exit, rather than by a function of the library
         self.passes = passes  # it may be an exit with the status 0
+
+
+class Stream(list[Any]):
+    """What is left of an iterator. A loop uses it up."""
 
 
 class Outside(str):
@@ -51,7 +60,7 @@ class Function:
     node: FunctionNode | ast.Lambda
     scope: Scope
     defaults: dict[str, Any]
-    kind: str = ""  # property, staticmethod or classmethod
+    kind: str = ""  # property, staticmethod, classmethod or contextmanager
     receiver: tuple[Any, ...] = ()
 
 
@@ -64,10 +73,16 @@ class Class:
     members: list[Instance] = field(default_factory=list)  # of an enumeration
 
     def lineage(self) -> list[Any]:
-        found: list[Any] = [self]
-        for each in found:  # grows
-            found += [base for base in getattr(each, "bases", ()) if all(base is not seen for seen in found)]
-        return found
+        return [self, *self._ancestors]
+
+    @cached_property
+    def _ancestors(self) -> list[Any]:
+        """A base that is shared comes after all that derive from it, as in Python."""
+        every = [each for base in self.bases for each in (base.lineage() if isinstance(base, Class) else [base])]
+        return list({id(each): each for each in reversed(every)}.values())[::-1]
+
+    def has(self, name: str) -> bool:
+        return any(isinstance(each, Class) and name in each.attributes for each in self.lineage())
 
     def names(self) -> list[str]:
         return [
@@ -96,6 +111,20 @@ class Instance:
         if isinstance(self.identity, dict):
             return hash(tuple(each for each in self.identity.values() if isinstance(each, str | int | PurePosixPath)))
         return hash(self.identity) if isinstance(self.identity, str | int) else id(self)
+
+
+@dataclass(frozen=True, eq=False)
+class Manager:
+    """A context manager, as a function that is given the body of the `with`."""
+
+    around: Callable[[Callable[[Any], None]], Any]
+
+
+def exception_names(kinds: Any) -> set[str]:
+    """Of what stands after `except`."""
+    if isinstance(kinds, tuple):
+        return {name for each in leaves(kinds) for name in exception_names(each)}
+    return {kinds.name if isinstance(kinds, Class) else getattr(kinds, "path", "BaseException").rpartition(".")[2]}
 
 
 def size_of(value: Any) -> int:
@@ -148,6 +177,11 @@ def items_of(value: Any) -> list[Any]:
     if isinstance(value, Instance) and value.items is not None:
         return list(value.items)
     raise GivenUp("a loop over something else")
+
+
+def taken(items: list[Any]) -> Iterator[Any]:
+    while items:
+        yield items.pop(0)
 
 
 def truth_of(value: Any) -> bool | None:

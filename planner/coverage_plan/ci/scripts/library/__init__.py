@@ -9,9 +9,8 @@ from typing import Any
 from coverage_plan.ci.scripts.library import arguments, data, files, plain, processes, syntax_trees
 from coverage_plan.ci.scripts.library.methods import method_of
 from coverage_plan.ci.scripts.library.plain import FACTORY
-from coverage_plan.ci.scripts.values import Outside, Raised, first_gap, is_unknown, size_of
+from coverage_plan.ci.scripts.values import UNKNOWN, GivenUp, Outside, Raised, first_gap, size_of
 from coverage_plan.ci.scripts.way import Environment, Way
-from coverage_plan.ci.values import gap
 
 __all__ = ["FACTORY", "MODULES", "attribute", "call", "inherited"]
 
@@ -24,7 +23,7 @@ MODULES = {name.partition(".")[0] for name in _FUNCTIONS if "." in name}
 
 _EXPECTED = (KeyError, IndexError, ValueError, StopIteration)  # a script may catch these
 _RUNS_NOTHING = re.compile(
-    r"(?i)^(?:logging|warnings|signal|atexit|time|hashlib|textwrap|xml|os|shutil|pathlib|typing|rich|tabulate|pprint)\."
+    r"(?i)^(?:logging|warnings|signal|time|hashlib|textwrap|xml|os(?!\.(?:posix_)?spawn)|shutil|pathlib|typing|rich|tabulate|pprint)\."
     r"|(?:^|\.)(?:debug|info|warn\w*|error|exception|critical|log|\w+Error|add_row|set_description|set_postfix)$"
 )
 _SOUNDS_LIKE_A_START = re.compile(
@@ -37,8 +36,8 @@ def attribute(way: Way, subject: Any, name: str) -> Any:
     if isinstance(subject, Outside):
         path = f"{subject.path}.{name}"
         return _CONSTANTS[path](way) if path in _CONSTANTS else Outside(path, subject.is_own)
-    if isinstance(subject, Environment) and name in ("get", "pop"):
-        return partial(processes.variable, way)
+    if isinstance(subject, Environment) and name in processes.ENVIRONMENT:
+        return partial(processes.ENVIRONMENT[name], way, subject)
     if isinstance(subject, ast.AST):
         return syntax_trees.field_of(subject, name)
     return method_of(way, subject, name)
@@ -61,12 +60,20 @@ def call(way: Way, callee: Any, given: Sequence[Any], keywords: dict[str, Any]) 
             return way.pay_for(function(*given, **keywords))
         except _EXPECTED as error:
             raise Raised([each.__name__ for each in type(error).__mro__], is_written=False) from None
-    name = path.rpartition(".")[2] or "value"
+    if not path:  # it may be any of the script's own functions
+        way.is_whole = False
+        return first_gap([callee]) or UNKNOWN
+    return _not_read(way, callee, given, keywords)
+
+
+def _not_read(way: Way, callee: Outside, given: Sequence[Any], keywords: dict[str, Any]) -> Outside:
+    path, name = callee.path, callee.path.rpartition(".")[2]
+    if given and isinstance(given[0], list) and path.startswith(("heapq.", "bisect.insort")):
+        raise GivenUp("a list is changed by a function that is not known")
     if not _RUNS_NOTHING.search(path):
         way.hand_over([given, keywords], to_start := bool(_SOUNDS_LIKE_A_START.search(name)))
         if to_start:
             way.may_start_more = True
-            way.is_whole &= not getattr(callee, "is_own", False)
+            way.is_whole &= not callee.is_own
     # What an unknown function gives may be an object of the project's, whose methods start tests.
-    is_setting = is_unknown(callee) and not path
-    return first_gap([callee]) if is_setting else Outside(f"{path}()", callee.is_own) if path else gap(name)
+    return Outside(f"{path}()", callee.is_own)

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import sys
+import textwrap
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -100,7 +101,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "shlex.split": lambda way, text, *_, **__: way.contents(shlex.split(text_of(text)[:50_000])),
     "shlex.quote": lambda way, word: _quoted(word),
     "shlex.join": lambda way, words: " ".join(map(_quoted, way.contents(items_of(words)))),
-    "textwrap.dedent": lambda way, text: text,
+    "textwrap.dedent": lambda way, text: textwrap.dedent(text),
     "re.compile": _compiled,
     "re.escape": exact(re.escape),
     **{f"re.{method}": partial(_searched, method) for method in _METHODS},

@@ -10,7 +10,18 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from coverage_plan.ci.scripts.library.plain import exact
-from coverage_plan.ci.scripts.values import UNKNOWN, GivenUp, Instance, Outside, Raised, first_gap, items_of, text_of
+from coverage_plan.ci.scripts.values import (
+    UNKNOWN,
+    GivenUp,
+    Instance,
+    Manager,
+    Outside,
+    Raised,
+    Stream,
+    first_gap,
+    items_of,
+    text_of,
+)
 from coverage_plan.ci.scripts.way import Way
 from coverage_plan.ci.values import gap, has_gap
 
@@ -20,10 +31,14 @@ _EXACT_METHODS = ("relative_to", "is_relative_to", "is_absolute", "match", "with
 
 
 def read(way: Way, path: Any, *_: Any, **__: Any) -> str:
+    name = way.absolute(path)
+    added = "".join(way.written.get(name, ()))
+    return added if name in way.written and name not in way.appended else _held_before(way, path) + added
+
+
+def _held_before(way: Way, path: Any) -> str:
     """A file that the checkout lacks may have been made by the job."""
     name = way.absolute(path)
-    if name in way.written and name not in way.appended:
-        return "".join(way.written[name])
     if (texts := way.workspace.written.get(name)) is not None:
         return texts[0] if len(texts) == 1 else _FILES
     found = way.existing(path)
@@ -40,11 +55,13 @@ def read(way: Way, path: Any, *_: Any, **__: Any) -> str:
 
 def stream(way: Way, text: str = "", pieces: list[str] | None = None) -> Instance:
     """An open file, with its text or with the list that takes what is written."""
-    lines, pieces = [text] if has_gap(text) else text.splitlines(keepends=True), [] if pieces is None else pieces
+    lines = [text] if has_gap(text) else Stream(text.splitlines(keepends=True))
+    pieces = [] if pieces is None else pieces
     methods = {
         "read": lambda *_: text,
         "readlines": lambda: list(lines),
         "readline": lambda: lines[0] if has_gap(text) else lines.pop(0) if lines else "",
+        "seek": lambda *_: lines.__setitem__(slice(None), text.splitlines(keepends=True)),
         "write": lambda each: pieces.append(way.pay_for(text_of(each))),
         "writelines": lambda each: pieces.extend(way.pay_for(text_of(line)) for line in items_of(each)),
     }
@@ -52,6 +69,8 @@ def stream(way: Way, text: str = "", pieces: list[str] | None = None) -> Instanc
 
 
 def _open(way: Way, path: Any, mode: Any = "r", *_: Any, **__: Any) -> Instance:
+    if "+" in mode and "r" in mode:
+        raise GivenUp("a file is changed in place")
     if not re.search("[wax]", mode):
         return stream(way, read(way, path))
     name = way.absolute(path)
@@ -99,7 +118,8 @@ def _glob(way: Way, pattern: Any, root_dir: Any = None, recursive: Any = False, 
     pattern = text_of(pattern) if recursive else text_of(pattern).replace("**", "*")
     folder = posixpath.dirname(re.split(r"[*?[]", pattern)[0])
     start = posixpath.join(text_of(root_dir or "."), folder)
-    return [posixpath.join(folder, tail) for tail in _matching(way, start, pattern[len(folder) :].lstrip("/"), True)]
+    tails = _matching(way, start, pattern[len(folder) :].lstrip("/"), hides=True)
+    return [posixpath.join(folder, tail, *[""] * pattern.endswith("/")) for tail in tails]
 
 
 def _below(prefix: str, way: Way, folder: PurePosixPath, pattern: Any = "*", **_: Any) -> list[PurePosixPath]:
@@ -132,6 +152,18 @@ def _entries(way: Way, folder: Any = ".") -> list[Instance]:
 
 def _change_folder(way: Way, folder: Any) -> None:
     way.command = replace(way.command, cwd=way.absolute(folder))
+
+
+def _inside_folder(way: Way, folder: Any) -> Manager:
+    def around(body: Callable[[Any], None]) -> None:
+        before = way.command.cwd
+        _change_folder(way, folder)
+        try:
+            body(None)
+        finally:
+            _change_folder(way, before)
+
+    return Manager(around)
 
 
 def _of_texts(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -182,6 +214,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "glob.glob glob.iglob": _glob,
     "os.getcwd": lambda way: way.command.cwd,
     "os.chdir": _change_folder,
+    "contextlib.chdir": _inside_folder,
     "os.listdir": lambda way, folder=".": _matching(way, folder, "*"),
     "os.scandir": _entries,
     "os.walk": _walk,

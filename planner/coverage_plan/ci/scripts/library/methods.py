@@ -114,7 +114,9 @@ def _format(way: Way, template: str, *given: Any, **keywords: Any) -> str:
 
 
 def _sort(way: Way, items: list[Any], key: Any = None, reverse: Any = False) -> None:
-    items[:] = in_order(way, items, key, reverse)
+    items[:] = ordered = in_order(way, items, key, reverse)
+    if way.is_shuffled(ordered):
+        way.shuffled(items)
 
 
 def _remove(way: Way, items: list[Any] | set[Any], item: Any) -> None:
@@ -125,7 +127,7 @@ def _remove(way: Way, items: list[Any] | set[Any], item: Any) -> None:
 
 def _get(way: Way, entries: dict[Any, Any], key: Any, default: Any = None) -> Any:
     if unknown := first_gap(way.contents(key)):
-        return any_entry(way, entries, unknown) if entries else default
+        return any_entry(way, entries | {unknown: default}, unknown) if entries else default
     return entries[key] if key in entries else first_gap(way.contents(list(entries))) or default
 
 

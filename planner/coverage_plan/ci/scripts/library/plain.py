@@ -11,21 +11,26 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
+from coverage_plan.ci.scripts.operators import any_item
 from coverage_plan.ci.scripts.values import (
     MOST_ITEMS,
     UNKNOWN,
     Class,
-    Function,
     GivenUp,
     Instance,
+    Manager,
     Outside,
+    Raised,
+    Stream,
+    exception_names,
     first_gap,
     is_unknown,
     items_of,
+    taken,
     text_of,
     truth_of,
 )
-from coverage_plan.ci.scripts.way import Way
+from coverage_plan.ci.scripts.way import Environment, Way
 
 FACTORY = "<factory>"  # of a dataclass's field
 
@@ -47,7 +52,8 @@ def over_items(function: Callable[..., Any]) -> Callable[..., Any]:
 
     def called(way: Way, source: Any = (), *given: Any, **keywords: Any) -> Any:
         way.contents(items := items_of(source))
-        return function(items, *given, **keywords)
+        made = function(items, *given, **keywords)
+        return way.shuffled(made) if way.is_shuffled(source) and isinstance(made, list) else made
 
     return called
 
@@ -63,7 +69,7 @@ def in_order(way: Way, source: Any, key: Any = None, reverse: Any = False) -> li
     items = items_of(source)
     keys = items if key is None else [way.call(key, [item], {}) for item in items]
     if first_gap(way.contents(keys)) or any(isinstance(each, Instance) for each in keys):
-        return items
+        return way.shuffled(items)
     return [items[at] for at in sorted(range(len(items)), key=keys.__getitem__, reverse=bool(reverse))]
 
 
@@ -72,8 +78,11 @@ def _extreme(reverse: bool, way: Way, *given: Any, key: Any = None, **default: A
     if not items:
         return default["default"]
     ordered = in_order(way, items, key, reverse)
-    # Which of them it is may be unknown, but it is one of them, as when tests are put into the lightest share.
-    return ordered[0] if key is not None else first_gap(way.contents(items)) or ordered[0]
+    if key is None:
+        return first_gap(way.contents(items)) or (UNKNOWN if way.is_shuffled(ordered) else ordered[0])
+    # Any of them will do where tests are put into the lightest share, since some job runs each share.
+    is_open = way.is_shuffled(ordered) and isinstance(ordered[0], str | PurePosixPath)
+    return any_item(way, ordered) if is_open else ordered[0]
 
 
 def _settled_by(truth: bool, way: Way, source: Any) -> Any:
@@ -91,22 +100,26 @@ def mapping(way: Way, source: Any = (), **more: Any) -> Any:
     pairs = source.items() if isinstance(source, dict) else items_of(source)
     pairs = [(pair, pair) if is_unknown(pair) else pair for pair in pairs]
     way.contents([key for key, _ in pairs])
-    return dict(pairs, **more)
+    return (Environment if isinstance(source, Environment) else dict)(pairs, **more)
 
 
 def _zipped(way: Way, *sources: Any, strict: Any = False) -> Any:
+    iterators = [id(each) for each in sources if isinstance(each, Stream)]
+    if len(set(iterators)) < len(iterators):
+        raise GivenUp("an iterator is taken in turns")
     lists = list(map(items_of, sources))
     longest = max(map(len, lists), default=0)
     way.spend(longest * len(lists) // 30)
-    return list(
+    return Stream(
         zip(*(each * longest if len(each) == 1 and is_unknown(each[0]) else each for each in lists), strict=False)
     )
 
 
 def _filtered(way: Way, test: Any, source: Any) -> Any:
-    return [
-        item for item in items_of(source) if way.holds(item if test is None else way.call(test, [item], {}), "kept")
-    ]
+    guesses = way.guesses
+    truths = ((item, item if test is None else way.call(test, [item], {})) for item in items_of(source))
+    kept = Stream(item for item, truth in truths if way.holds(truth, "kept"))
+    return kept if guesses == way.guesses else way.shuffled(kept)
 
 
 def mapped(way: Way, function: Any, *sources: Any, **_: Any) -> Any:
@@ -114,7 +127,10 @@ def mapped(way: Way, function: Any, *sources: Any, **_: Any) -> Any:
 
 
 def _next(way: Way, source: Any, *default: Any) -> Any:
-    return source.pop(0) if isinstance(source, list) and source else first_gap([source]) or next(iter(()), *default)
+    if way.is_shuffled(source):
+        return any_item(way, source)
+    source = source.items if isinstance(source, Instance) else source
+    return first_gap([source]) or next(taken(source) if isinstance(source, list) else source, *default)
 
 
 def _is_instance(way: Way, value: Any, kinds: Any) -> Any:
@@ -152,7 +168,8 @@ def _set_attribute(way: Way, subject: Any, name: Any, value: Any) -> None:
 def _replaced(way: Way, record: Any, **changes: Any) -> Any:
     if not isinstance(record, Instance):
         return UNKNOWN
-    return Instance(attributes := record.attributes | changes, record.of, identity=attributes)
+    attributes = record.attributes | changes
+    return Instance(attributes, record.of, identity=attributes if record.identity is record.attributes else None)
 
 
 def _as_dict(way: Way, record: Any) -> Any:
@@ -164,8 +181,30 @@ def _field(way: Way, default: Any = UNKNOWN, default_factory: Any = None, **_: A
 
 
 def _copied(way: Way, value: Any) -> Any:
-    kept = {id(each): each for each in way.contents(value) if isinstance(each, Function | Class | Instance | str)}
-    return copy.deepcopy(value, kept)
+    if isinstance(value, Instance):
+        return _replaced(way, value)
+    return copy.copy(value) if isinstance(value, list | set | dict | deque) else value
+
+
+def _deeply_copied(way: Way, value: Any) -> Any:
+    way.spend()
+    copies = {id(each): each for each in way.contents(value)}
+    for key, each in copies.items():
+        if isinstance(each, Instance) and not (each.of and each.of.members):
+            copies[key] = _replaced(way, each, **_deeply_copied(way, each.attributes))
+    return copy.deepcopy(value, copies)
+
+
+def _suppressing(way: Way, *kinds: Any) -> Manager:
+    def around(body: Callable[[Any], None]) -> None:
+        try:
+            with way.awaiting(exception_names(kinds)):
+                body(None)
+        except Raised as raised:
+            if not raised.names & exception_names(kinds):
+                raise
+
+    return Manager(around)
 
 
 def _bound(way: Way, function: Any, *given: Any, **keywords: Any) -> Any:
@@ -179,11 +218,11 @@ def _number(kind: Callable[..., Any]) -> Callable[..., Any]:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "list": over_items(list),
     "tqdm.tqdm": over_items(lambda items, **_: Instance(items=items)),
-    "iter": lambda way, source, *end: [UNKNOWN] if end else items_of(source),
+    "iter": lambda way, source, *end: [UNKNOWN] if end else Stream(items_of(source)),
     "tuple": over_items(tuple),
     "set frozenset": over_items(set),
-    "reversed": over_items(lambda items: items[::-1]),
-    "enumerate": over_items(lambda items, start=0: list(enumerate(items, start))),
+    "reversed": over_items(lambda items: Stream(items[::-1])),
+    "enumerate": over_items(lambda items, start=0: Stream(enumerate(items, start))),
     "collections.Counter": over_items(Counter),
     "collections.deque": over_items(deque),
     "dict.fromkeys collections.OrderedDict.fromkeys": over_items(dict.fromkeys),
@@ -201,7 +240,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "range": exact(lambda *bounds: limited(range(*bounds))),
     "len": _length,
     "zip": _zipped,
-    "map": mapped,
+    "map": lambda *given: Stream(mapped(*given)),
     "filter": _filtered,
     "next": _next,
     "str os.fspath": lambda way, value="", *_: text_of(value),
@@ -219,7 +258,10 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "types.SimpleNamespace argparse.Namespace": lambda way, **attributes: Instance(attributes),
     "enum.auto": lambda way: Outside("auto"),
     "typing.cast": lambda way, kind, value: value,
-    "copy.copy copy.deepcopy": _copied,
+    "copy.copy": _copied,
+    "copy.deepcopy": _deeply_copied,
+    "contextlib.suppress": _suppressing,
     "functools.partial": _bound,
-    "random.shuffle random.seed repr type": lambda way, *_: UNKNOWN,
+    "random.shuffle": Way.shuffled,
+    "random.seed repr type": lambda way, *_: UNKNOWN,
 }

@@ -1,4 +1,4 @@
-"""A script's own process, and the commands and tests that it starts. Those are only noted, and are taken to pass."""
+"""A script's own process, and the commands and tests that it starts. Those are only noted."""
 
 import re
 from collections.abc import Callable
@@ -8,21 +8,28 @@ from typing import Any, NoReturn
 
 from coverage_plan.ci.scripts.library.files import stream
 from coverage_plan.ci.scripts.library.plain import mapped
-from coverage_plan.ci.scripts.values import UNKNOWN, Instance, Outside, Raised, is_unknown, items_of, text_of
-from coverage_plan.ci.scripts.way import Way
+from coverage_plan.ci.scripts.values import UNKNOWN, Instance, Outside, Raised, is_unknown, items_of, text_of, truth_of
+from coverage_plan.ci.scripts.way import Environment, Way
 from coverage_plan.ci.values import gap, has_gap
 
 _SET_BY_THE_SYSTEM = re.compile(r"CI$|CI_|BUILDKITE|CIRCLE|GITHUB|SLURM|SYSTEM_|RUNNER")
+_IS_WORK = re.compile(r"test|^(?:git|make) |pip |\.(?:py|sh)\b| -m |⟦")  # rather than a question to the machine
 _SWITCH = re.compile(r"(?i)|\d+|true|false|on|off|yes|no|none")
 
 
-def variable(way: Way, key: Any, default: Any = None) -> Any:
+def variable(way: Way, environment: Environment, key: Any, default: Any = None) -> Any:
     """One that the CI files do not set has its default, unless that only says that it is not set."""
     name = text_of(key)
     way.command.trace.names_used.add(name)
-    if name in way.environment:
-        return way.environment[name]
+    if name in environment:
+        return environment[name]
     return gap(name) if _SWITCH.fullmatch(text_of(default)) or _SET_BY_THE_SYSTEM.match(name) else default
+
+
+def _take_variable(way: Way, environment: Environment, key: Any, default: Any = None) -> Any:
+    value = variable(way, environment, key, default)
+    environment.pop(text_of(key), None)
+    return value
 
 
 def exit_with(way: Way, status: Any = None) -> NoReturn:
@@ -36,34 +43,30 @@ def _print(way: Way, *values: Any, sep: Any = " ", end: Any = "\n", file: Any = 
     way.printed.append(text) if file is None else way.call(way.attribute(file, "write"), [text], {})
 
 
-def _started(way: Way, args: Any, *_: Any, cwd: Any = None, env: Any = None, shell: Any = False, **__: Any) -> str:
-    """Gives what it prints."""
+def _started(way: Way, args: Any, *_: Any, **settings: Any) -> tuple[int | str, str]:
+    """Its status and what it prints. Work is taken to pass, but a probe such as `nvidia-smi` may go either way."""
     is_text = isinstance(args, str | PurePosixPath)
     words = list(map(text_of, way.contents([args] if is_text else items_of(args))))
-    script, environment = " ".join(words), env if isinstance(env, dict) else {}
-    way.start(["sh", "-c", script] if is_text or shell is True else words, cwd or ".", environment)
-    return gap("changed_files" if "git " in script and " diff" in script else "output")
+    script, stdin = " ".join(words), text_of(settings["input"]) if settings.get("input") else None
+    words = ["sh", "-c", script] if is_text or truth_of(settings.get("shell")) else words
+    way.start(words, settings.get("cwd") or ".", settings.get("env"), stdin)
+    if _IS_WORK.search(f"{script} {stdin}"):
+        return 0, gap("changed_files" if "git " in script and " diff" in script else "output")
+    way.may_raise("FileNotFoundError", script)
+    way.may_raise("CalledProcessError", script)
+    return UNKNOWN, gap("output")
 
 
 def _run(way: Way, *given: Any, **keywords: Any) -> Instance:
-    text = _started(way, *given, **keywords)
-    return Instance({"returncode": 0, "stdout": text, "stderr": UNKNOWN})
+    status, text = _started(way, *given, **keywords)
+    return Instance({"returncode": status, "stdout": text, "stderr": UNKNOWN})
 
 
 def _process(way: Way, *given: Any, **keywords: Any) -> Instance:
-    text = _started(way, *given, **keywords)
-    ends = dict.fromkeys(("wait", "poll"), lambda *_, **__: 0)
-    streams = {
-        "stdout": stream(way, text),
-        "stderr": stream(way, UNKNOWN),
-        "communicate": lambda *_, **__: (text, UNKNOWN),
-    }
-    return Instance({"returncode": 0, **ends, **streams})
-
-
-def _status(way: Way, *given: Any, **keywords: Any) -> int:
-    _started(way, *given, **keywords)
-    return 0
+    status, text = _started(way, *given, **keywords)
+    ends = dict.fromkeys(("wait", "poll"), lambda *_, **__: status)
+    streams = {"stdout": stream(way, text), "stderr": stream(way, UNKNOWN)}
+    return Instance({"returncode": status, "communicate": lambda *_, **__: (text, UNKNOWN), **ends, **streams})
 
 
 def _pytest(way: Way, args: Any = None, plugins: Any = None) -> int:
@@ -127,22 +130,31 @@ def _pool(way: Way, *_: Any, **__: Any) -> Instance:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "print": _print,
     "sys.exit exit quit os._exit": exit_with,
-    "os.getenv": variable,
+    "os.getenv": lambda way, *given, **keywords: variable(way, way.environment, *given, **keywords),
     "subprocess.run": _run,
-    "subprocess.Popen": _process,
-    "subprocess.call subprocess.check_call os.system": _status,
-    "subprocess.check_output subprocess.getoutput": _started,
-    "subprocess.getstatusoutput": lambda way, script, **_: (0, _started(way, script)),
-    "os.popen": lambda way, script, *_: stream(way, _started(way, script)),
+    "subprocess.Popen asyncio.create_subprocess_shell": _process,
+    "asyncio.create_subprocess_exec": lambda way, *words, **keywords: _process(way, words, **keywords),
+    "subprocess.call subprocess.check_call os.system": lambda *given, **keywords: _started(*given, **keywords)[0],
+    "subprocess.check_output subprocess.getoutput": lambda *given, **keywords: _started(*given, **keywords)[1],
+    "subprocess.getstatusoutput": _started,
+    "os.popen": lambda way, script, *_: stream(way, _started(way, script)[1]),
+    "os.execl os.execlp": lambda way, program, *words: _started(way, words),
     "os.execv os.execvp os.execve os.execvpe": lambda way, program, words, env=None: _started(way, words, env=env),
     "pytest.main": _pytest,
     "unittest.TestLoader unittest.loader.TestLoader": loader,
     "importlib.import_module __import__": _import_module,
     "unittest.main runpy.run_path runpy.run_module exec eval importlib.util.spec_from_file_location": _loses_sight,
+    "globals locals": _loses_sight,
     "threading.Thread multiprocessing.Process": _thread,
     "multiprocessing.Pool concurrent.futures.ThreadPoolExecutor concurrent.futures.ProcessPoolExecutor": _pool,
     "concurrent.futures.as_completed": lambda way, futures, **_: items_of(futures),
     "asyncio.run": lambda way, result, **_: result,
+    "asyncio.gather": lambda way, *results, **_: list(results),
+}
+ENVIRONMENT: dict[str, Callable[..., Any]] = {
+    "get": variable,
+    "pop": _take_variable,
+    "copy": lambda way, environment: Environment(environment),
 }
 CONSTANTS: dict[str, Callable[[Way], Any]] = {
     "os.environ": lambda way: way.environment,
