@@ -121,6 +121,36 @@ EXACT = {
     """,
     "exec": "os.execlp('pytest', 'pytest', A)",
     "walrus": "last = B\n[last := each for each in (B, A)]\nrun(last)",
+    "generator that its loop feeds": """
+        todo = [A]
+        def each():
+            while True: yield todo.pop()
+        for path in each():
+            run(path)
+            if path == B: break
+            todo.append(B)
+    """,
+    "generator that is left early": "any((last := each).endswith('a.py') for each in (A, B)); run(last)",
+    "file that is written again": "for each in (A, B): Path('list').write_text(each); os.system('pytest $(cat list)')",
+    "frozen set": "every = some = frozenset({A, B}); some -= {A}; run(*every)",
+    "caches": """
+        @functools.lru_cache(maxsize=None)
+        def registry(): return []
+        class Lane:
+            @functools.cached_property
+            def paths(self): return []
+        lane = Lane(); lane.paths.append(A); registry().append(B)
+        for path in lane.paths + registry(): run(path)
+    """,
+    "attributes as a mapping": """
+        import dataclasses
+        @dataclass
+        class Suite: path: str
+        suite = Suite(G); suite.__dict__.update(path=A); dataclasses.asdict(suite)["path"] = B
+        run(suite.path)
+    """,
+    "two switches": "count = 0\nif ONE: count += 1\nif ONE > 0: count += 1\nif count == 2: run(A)",
+    "exit that is caught": "try:\n    if ONE: sys.exit(1)\nexcept SystemExit: run(A)",
     "keys as a set": "if {'x': 1}.keys() == {'x'}: run(A)",
     "talk that runs": "log_and_run = run\nif ONE: log_and_run(A)\nif ONE: print('it ends with ', run(B))",
 }
@@ -152,10 +182,11 @@ WIDER = {
     "pairs from an iterator": "words = iter(['x', A])\nfor _, path in zip(words, words):\n    if _ == 'x': run(path)",
     "first that fits": "for at, path in enumerate([A, B, G]):\n    if at == ONE: run(path); break",
     "rounds that are not known": "left = ['other', 'tests']\nwhile len(left) > ONE - 1: run(left.pop(0))",
+    "items for rounds that are not known": "left = [A, B]\nfor _ in range(2 * ONE): run(left.pop())",
     "generator that moves": """
         def folders():
             os.chdir("tests"); yield "gpu"; os.chdir(ROOT)
-        for name in folders(): subprocess.call(["pytest", name])
+        for _, name in enumerate(folders()): subprocess.call(["pytest", name])
     """,
     "special methods": "class Queue:\n    def __len__(self): return 0\nif not Queue(): run(A)",
     "subclasses that register": """

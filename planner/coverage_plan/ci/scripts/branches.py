@@ -1,4 +1,4 @@
-"""The branches of a script that need no way of their own, because they only talk or fail."""
+"""What a branch's syntax alone tells. One that only talks or fails needs no way of its own."""
 
 import ast
 import re
@@ -24,6 +24,11 @@ def branch_that_matters(node: ast.If) -> Sequence[ast.stmt] | None:
         if branch and not isinstance(branch[-1], ast.Raise) and fails(branch):  # an exception may be caught
             return other
     return None
+
+
+@lru_cache(maxsize=4096)
+def takes_items(loop: ast.stmt) -> bool:
+    return any(isinstance(each, ast.Call) and last_name(each) in ("pop", "popleft", "next") for each in ast.walk(loop))
 
 
 def fails(branch: Sequence[ast.stmt]) -> bool:

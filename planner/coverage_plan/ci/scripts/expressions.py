@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from coverage_plan.ci.scripts.library.processes import variable
@@ -21,12 +22,14 @@ from coverage_plan.ci.scripts.values import (
     text_of,
     truth_of,
     within_limits,
+    yields,
 )
 from coverage_plan.ci.scripts.way import Environment, Way
 from coverage_plan.evidence.source.syntax import FunctionNode
 
 # Kept among a function's variables.
 ON_YIELD, OUTER_NAMES, _AROUND = "<on yield>", "<outer names>", "<around a comprehension>"
+_ENDS_ON = {"any": (True,), "all": (False,), "next": (True, False, None)}
 
 
 class Expressions(Way):
@@ -154,10 +157,13 @@ class Expressions(Way):
             if all(self.is_true(test, scope) for test in loops[0].ifs):
                 yield from self._rounds(loops[1:], scope)
 
-    def _ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, scope: Scope) -> Any:
-        guesses = self.guesses
-        items = [self.value(node.elt, inner) for inner in self._rounds(node.generators, _inside(scope))]
-        items = Stream(items) if isinstance(node, ast.GeneratorExp) else items
+    def _ListComp(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, scope: Scope, taker: str = "") -> Any:
+        """A generator is run at once, as far as the function that takes it would run it."""
+        guesses, items = self.guesses, Stream() if isinstance(node, ast.GeneratorExp) else []
+        for inner in self._rounds(node.generators, _inside(scope)):
+            items.append(self.value(node.elt, inner))
+            if guesses == self.guesses and taker and truth_of(items[-1]) in _ENDS_ON[taker]:
+                break
         may_lack_any = guesses != self.guesses and any(loop.ifs for loop in node.generators)
         return self.shuffled(items) if may_lack_any else items
 
@@ -216,10 +222,18 @@ class Expressions(Way):
             self.may_raise("KeyError", key)
         return variable(self, subject, key)
 
-    def _Call(self, node: ast.Call, scope: Scope) -> Any:
-        callee, arguments = self.value(node.func, scope), self._sequence(node.args, scope)
-        if isinstance(callee, Outside) and callee.path == "super":
-            arguments = [scope.get("__class__"), scope.get("self", scope.get("cls"))]
+    def _arguments(self, name: str, nodes: Sequence[ast.expr], scope: Scope) -> list[Any]:
+        if name == "super":
+            return [scope.get("__class__"), scope.get("self", scope.get("cls"))]
+        if name in _ENDS_ON and nodes and isinstance(nodes[0], ast.GeneratorExp):
+            return [self._ListComp(nodes[0], scope, name), *self._sequence(nodes[1:], scope)]
+        return self._sequence(nodes, scope)
+
+    def _Call(self, node: ast.Call, scope: Scope, is_looped_over: bool = False) -> Any:
+        callee = self.value(node.func, scope)
+        if is_looped_over and isinstance(callee, Function) and yields(callee.node):
+            callee = replace(callee, kind="stepwise")
+        arguments = self._arguments(callee.path if isinstance(callee, Outside) else "", node.args, scope)
         keywords: dict[str, Any] = {}
         for each in node.keywords:
             value = self.value(each.value, scope)

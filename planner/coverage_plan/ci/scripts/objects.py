@@ -8,7 +8,7 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import Any
 
 from coverage_plan.ci.checkout import parents
@@ -26,18 +26,21 @@ from coverage_plan.ci.scripts.values import (
     Raised,
     Scope,
     Stream,
+    first_gap,
     is_unknown,
+    yields,
 )
 from coverage_plan.ci.tools.python_source import last_name, parse_python
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.evidence.source.syntax import FunctionNode
 
 _MOST_DEPTH = 25
-_KINDS = {kind: kind for kind in ("property", "staticmethod", "classmethod", "contextmanager")}
-_KINDS |= {"cached_property": "property", "asynccontextmanager": "contextmanager"}
+_KINDS = {kind: kind for kind in ("property", "staticmethod", "classmethod")}
+_KINDS |= {"cached_property": "property", "contextmanager": "stepwise", "asynccontextmanager": "stepwise"}
 # Python calls these unasked, where they would be passed over here.
 _HOOKS = [f"__{name}__" for name in ("bool", "len", "eq", "new", "getattr", "setattr", "setitem", "get", "iadd")]
-_CHANGE_NOTHING = {"cache", "lru_cache", "wraps", "dataclass", "unique", "abstractmethod", "final", "override"}
+_CHANGE_NOTHING = {"wraps", "dataclass", "unique", "abstractmethod", "final", "override"}
+_KEYS = (str, int, PurePosixPath, Instance, Class)  # that a cache is kept for
 _SERVES_CI = re.compile(r"(?i)test|script|tool|(?<![a-z])ci(?![a-z])|^\.")  # the product is too much to read
 _PATH = "<path>"  # of a module, kept among its variables
 
@@ -105,8 +108,10 @@ class Objects(Statements):
         made: Any = self._class(node, scope) if isinstance(node, ast.ClassDef) else self.function(node, scope)
         for decorator in reversed(node.decorator_list):
             name = last_name(decorator)
-            if name in _KINDS and isinstance(made, Function) and not made.kind:
-                made = replace(made, kind=_KINDS[name])
+            if name in ("cache", "lru_cache") and isinstance(made, Function):
+                made = replace(made, results={})
+            elif name in _KINDS and isinstance(made, Function) and not made.kind:
+                made = replace(made, kind=_KINDS[name], results={} if name == "cached_property" else made.results)
             elif name in (*_KINDS, "setter"):
                 raise GivenUp(f"the decorator {name}")
             elif name not in _CHANGE_NOTHING:
@@ -145,6 +150,8 @@ class Objects(Statements):
             return library.attribute(self, subject, name)
         if isinstance(subject, Instance) and name in subject.attributes:
             return subject.attributes[name]
+        if name == "__dict__":
+            return subject.attributes
         of = subject if isinstance(subject, Class) else subject.of
         if of is None:
             folder, _, file = subject.attributes.get(_PATH, "").rpartition("/")
@@ -192,12 +199,20 @@ class Objects(Statements):
     def _enter(self, function: Function, arguments: list[Any], keywords: dict[str, Any]) -> Any:
         self.uncalled.discard(function.node)
         scope = function.scope.new_child(_parameters(function, arguments, keywords))
-        if function.kind == "contextmanager":
+        if function.kind == "stepwise":
             return Manager(lambda body: self._run(function, scope.new_child({ON_YIELD: self._from_here(body)})))
-        return self._generated(function, scope) if _yields(function.node) else self._run(function, scope)
+        if yields(function.node):
+            return self._generated(function, scope)
+        given = tuple(scope.maps[0].values())
+        if function.results is None or not all(isinstance(each, _KEYS) for each in given) or first_gap(given):
+            return self._run(function, scope)
+        key = tuple(id(each) if isinstance(each, Instance) else each for each in given)
+        if key not in function.results:
+            function.results[key] = given, self._run(function, scope)  # with what keeps the ids in use
+        return function.results[key][1]
 
     def _from_here(self, body: Callable[[Any], None]) -> Callable[[Any], None]:
-        """The body of a `with` stays in its own file, wherever its manager is written."""
+        """The body stays in its own file, wherever the generator is written."""
         home = self.path
 
         def moved(value: Any) -> None:
@@ -281,11 +296,3 @@ def _new_member(enumeration: Class, name: str, value: Any) -> Instance:
     identity = None if {"str", "StrEnum", "IntEnum"}.isdisjoint(bases) else value
     enumeration.members.append(Instance({"name": name, "value": value}, enumeration, identity=identity))
     return enumeration.members[-1]
-
-
-@lru_cache(maxsize=4096)
-def _yields(function: ast.AST) -> bool:
-    pending = list(ast.iter_child_nodes(function))
-    for node in pending:  # grows
-        pending += () if isinstance(node, FunctionNode | ast.Lambda) else ast.iter_child_nodes(node)
-    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in pending)

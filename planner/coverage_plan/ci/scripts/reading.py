@@ -13,6 +13,7 @@ from coverage_plan.ci.trace import Command
 from coverage_plan.ci.values import Choices, gap, narrowed
 
 MOST_WAYS = 100
+_FREE_WAYS = 16  # up to these, all conditions of a short script are combined
 _MOST_OUTCOMES = 8  # past these, conditions are no longer combined
 STEPS_FOR_A_SCRIPT = 400_000
 _SECONDS_FOR_A_SCRIPT = 20  # far more than the steps take, unless each of them is slow
@@ -61,7 +62,7 @@ def read_script(command: Command, path: str) -> Reading | None:
             for each in started.values()
         ],
         _texts(way.printed for way in passing),
-        {name: _texts(way.written.get(name, []) for way in passing) for name in names},
+        {name: _texts(text for way in passing for text in _versions(way, name)) for name in names},
         {name for way in passing for name in way.appended},
         list(dict.fromkeys(name for way in ways for name in way.files_read)),
         is_whole=bool(passing) and all(way.is_whole for way in ways),
@@ -73,7 +74,7 @@ def read_script(command: Command, path: str) -> Reading | None:
 def _go_every_way(command: Command, path: str, ways: list[Way], passing: list[Way]) -> None:
     """Adds each way as it is begun, and those on which the script may pass as they end.
 
-    Every unknown condition is taken both ways. They are combined only where they change what is said of tests.
+    Every unknown condition is taken both ways. Most are combined only if they change what is said of tests.
     """
     memory, steps = command.trace.scripts, STEPS_FOR_A_SCRIPT
     deadline = time.monotonic() + _SECONDS_FOR_A_SCRIPT
@@ -96,7 +97,8 @@ def _go_every_way(command: Command, path: str, ways: list[Way], passing: list[Wa
             memory.too_long[path] += steps < 0
         made, outcome = list(way.decisions.items()), _bearing_on_tests(way)
         is_new = outcome not in outcomes and len(outcomes) < _MOST_OUTCOMES
-        turns = (at for at in range(len(given), len(made)) if is_new or made[at][0] not in met)
+        is_cheap = len(pending) + len(made) < _FREE_WAYS and steps > STEPS_FOR_A_SCRIPT * 0.95
+        turns = (at for at in range(len(given), len(made)) if is_new or is_cheap or made[at][0] not in met)
         pending += [dict(made[:at]) | {made[at][0]: True} for at in turns]
         outcomes.add(outcome)
         met.update(way.decisions)
@@ -108,6 +110,10 @@ def _bearing_on_tests(way: Way) -> frozenset[str]:
     texts = [*way.printed, *chain(*way.written.values()), *(" ".join(each.words) for each in way.started)]
     texts += (each.stdin or "" for each in way.started)
     return frozenset(filter(_BEARS_ON_TESTS.search, set(" ".join(texts).split())))
+
+
+def _versions(way: Way, path: str) -> list[list[str]]:
+    return [*(pieces for name, pieces in way.overwritten if name == path), way.written.get(path, [])]
 
 
 def _texts(pieces: Iterable[list[str]]) -> Choices:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from coverage_plan.ci.checkout import looks_like_test_file
-from coverage_plan.ci.scripts.branches import branch_that_matters, fails
+from coverage_plan.ci.scripts.branches import branch_that_matters, fails, takes_items
 from coverage_plan.ci.scripts.expressions import OUTER_NAMES, Expressions
 from coverage_plan.ci.scripts.library.processes import exit_with
 from coverage_plan.ci.scripts.operators import compared, operated
@@ -39,6 +39,13 @@ class Leave(Exception):
 
     def __init__(self, node: ast.stmt, value: Any = None) -> None:
         self.node, self.value = node, value
+
+
+class _Abandon(Exception):
+    """A loop is left early. The generator that feeds it must not catch the reason."""
+
+    def __init__(self, loop: ast.stmt, reason: Exception | None = None) -> None:
+        self.loop, self.reason = loop, reason
 
 
 class Statements(Expressions):
@@ -110,7 +117,8 @@ class Statements(Expressions):
     def _If(self, node: ast.If, scope: Scope) -> None:
         value = self.value(node.test, scope)
         # Each unknown condition doubles the ways, so none is spent on a branch that only talks or fails.
-        if truth_of(value) is None and (plain := branch_that_matters(node)) is not None:
+        is_open = truth_of(value) is None
+        if is_open and not self.awaits(Raised(["SystemExit"])) and (plain := branch_that_matters(node)) is not None:
             self.block(plain, scope)
             return
         # A search may end in any round, so there the rounds do not all go the same way.
@@ -118,29 +126,54 @@ class Statements(Expressions):
         self.block(node.body if self.holds(value, place) else node.orelse, scope)
 
     def _For(self, node: ast.For | ast.AsyncFor, scope: Scope) -> None:
-        source = self.value(node.iter, scope)
+        def body(item: Any) -> None:
+            self.bind(node.target, item, scope)
+            try:
+                if not self._goes_on_after(node.body, scope):
+                    raise _Abandon(node)
+            except (Leave, Raised) as reason:
+                raise _Abandon(node, reason) from None
+            if is_unknown(item) and takes_items(node):
+                self._more_rounds(node, scope)
+
+        try:
+            self._rounds_of(node.iter, body, scope)
+        except _Abandon as abandon:
+            if abandon.loop is not node:
+                raise
+            if abandon.reason:
+                raise abandon.reason from None
+        else:
+            self.block(node.orelse, scope)
+
+    _AsyncFor = _For
+
+    def _rounds_of(self, node: ast.expr, body: Callable[[Any], None], scope: Scope) -> None:
+        source = self._Call(node, scope, is_looped_over=True) if isinstance(node, ast.Call) else self.value(node, scope)
+        if isinstance(source, Manager):
+            source.around(body)
+            return
         source = source.items if isinstance(source, Instance) and source.items is not None else source
         items = source if isinstance(source, list | Iterator) else items_of(source)  # the body may change what is left
         is_short = isinstance(items, list) and len(items) <= FEW
         for at, item in enumerate(taken(items) if isinstance(items, Stream) else items):
             scope[_ROUND] = at if is_short else 0
-            self.bind(node.target, item, scope)
-            if not self._goes_on_after(node.body, scope):
-                return
-        self.block(node.orelse, scope)
-
-    _AsyncFor = _For
+            body(item)
 
     def _While(self, node: ast.While, scope: Scope) -> None:
         while (truth := truth_of(self.value(node.test, scope))) is not False:
             if not self._goes_on_after(node.body, scope):
                 return
-            if truth is None:  # there may be more rounds, which go through more tests
-                names = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
-                used = list(map(text_of, leaves([scope.get(name) for name in names], into_instances=True)))
-                self.is_whole &= not any(looks_like_test_file(text) or self.tests_at(text) for text in used)
+            if truth is None:
+                self._more_rounds(node, scope)
                 break
         self.block(node.orelse, scope)
+
+    def _more_rounds(self, loop: ast.stmt, scope: Scope) -> None:
+        """One round stood for any number, and the others may go through more tests."""
+        names = {each.id for each in ast.walk(loop) if isinstance(each, ast.Name)}
+        used = map(text_of, leaves([scope.get(name) for name in names], into_instances=True))
+        self.is_whole &= not any(looks_like_test_file(text) or self.tests_at(text) for text in used)
 
     def _goes_on_after(self, body: Sequence[ast.stmt], scope: Scope) -> bool:
         try:
@@ -190,7 +223,7 @@ class Statements(Expressions):
     def _Try(self, node: ast.Try, scope: Scope) -> None:
         try:
             self._attempt(node, scope)
-        except (Raised, Leave):
+        except (Raised, Leave, _Abandon):
             self.block(node.finalbody, scope)
             raise
         self.block(node.finalbody, scope)

@@ -7,7 +7,7 @@ import builtins
 from collections import ChainMap, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -42,6 +42,10 @@ class Stream(list[Any]):
     """What is left of an iterator. A loop uses it up."""
 
 
+class Frozen(set[Any]):
+    """A `frozenset`, which `-=` and `|=` replace rather than change."""
+
+
 class Outside(str):
     """A module or a name that is not read. It is unknown, unless the library knows its dotted path."""
 
@@ -60,8 +64,9 @@ class Function:
     node: FunctionNode | ast.Lambda
     scope: Scope
     defaults: dict[str, Any]
-    kind: str = ""  # property, staticmethod, classmethod or contextmanager
+    kind: str = ""  # property, staticmethod, classmethod, or stepwise for a generator that runs in turn with a body
     receiver: tuple[Any, ...] = ()
+    results: dict[Any, Any] | None = None  # by their arguments, if it has a cache
 
 
 @dataclass(eq=False)
@@ -115,7 +120,7 @@ class Instance:
 
 @dataclass(frozen=True, eq=False)
 class Manager:
-    """A context manager, as a function that is given the body of the `with`."""
+    """A context manager or a generator, as a function that is given the body of the `with` or the `for`."""
 
     around: Callable[[Callable[[Any], None]], Any]
 
@@ -188,6 +193,14 @@ def truth_of(value: Any) -> bool | None:
     if isinstance(value, list | tuple | set | dict) and value:
         return None if all(map(is_unknown, value)) else True
     return None if is_unknown(value) else bool(value)
+
+
+@lru_cache(maxsize=4096)
+def yields(function: ast.AST) -> bool:
+    pending = list(ast.iter_child_nodes(function))
+    for node in pending:  # grows
+        pending += () if isinstance(node, FunctionNode | ast.Lambda) else ast.iter_child_nodes(node)
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in pending)
 
 
 def text_of(value: Any) -> str:

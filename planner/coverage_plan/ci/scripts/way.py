@@ -55,6 +55,7 @@ class Way(ABC):
         self.started: list[Command] = []  # a shell script has the words `sh -c`
         self.printed: list[str] = []
         self.written: dict[str, list[str]] = {}  # by absolute path
+        self.overwritten: list[tuple[str, list[str]]] = []  # what they held before, for earlier commands
         self.appended: set[str] = set()  # those of them that keep what they held
         self.files_read: dict[str, None] = {}
         self.is_whole = True  # nothing that it does with tests is out of sight
@@ -110,10 +111,13 @@ class Way(ABC):
         finally:
             self.awaited.pop()
 
+    def awaits(self, raised: Raised) -> bool:
+        return any(raised.names & each for each in self.awaited)
+
     def may_raise(self, name: str, place: Hashable) -> None:
         """For what rests on the machine, such as an import. It fails only if the script has a plan for that."""
         raised = Raised([name])
-        if any(raised.names & each for each in self.awaited) and self.holds(UNKNOWN, (name, place)):
+        if self.awaits(raised) and self.holds(UNKNOWN, (name, place)):
             raise raised
 
     def absolute(self, path: Any) -> str:

@@ -11,6 +11,7 @@ from typing import Any
 
 from coverage_plan.ci.scripts.library.plain import exact
 from coverage_plan.ci.scripts.values import (
+    FEW,
     UNKNOWN,
     GivenUp,
     Instance,
@@ -75,6 +76,8 @@ def _open(way: Way, path: Any, mode: Any = "r", *_: Any, **__: Any) -> Instance:
         return stream(way, read(way, path))
     name = way.absolute(path)
     if "a" not in mode:
+        if name in way.written and any(posixpath.basename(name) in " ".join(each.words) for each in way.started[-FEW:]):
+            way.overwritten.append((name, way.written[name]))
         way.appended.discard(name)
         way.written[name] = []
     elif name not in way.written:

@@ -16,6 +16,7 @@ from coverage_plan.ci.scripts.values import (
     MOST_ITEMS,
     UNKNOWN,
     Class,
+    Frozen,
     GivenUp,
     Instance,
     Manager,
@@ -34,8 +35,8 @@ from coverage_plan.ci.scripts.way import Environment, Way
 
 FACTORY = "<factory>"  # of a dataclass's field
 
-_TYPES: dict[str, Any] = {each.__name__: each for each in (str, int, float, bool, list, tuple, set, frozenset, dict)}
-_TYPES |= {"Path": PurePosixPath, "Mapping": dict, "Sequence": (list, tuple, str), "bytes": bytes}
+_TYPES: dict[str, Any] = {each.__name__: each for each in (str, int, float, bool, list, tuple, set, dict)}
+_TYPES |= {"frozenset": Frozen, "Path": PurePosixPath, "Mapping": dict, "Sequence": (list, tuple, str), "bytes": bytes}
 
 
 def exact(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -220,7 +221,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "tqdm.tqdm": over_items(lambda items, **_: Instance(items=items)),
     "iter": lambda way, source, *end: [UNKNOWN] if end else Stream(items_of(source)),
     "tuple": over_items(tuple),
-    "set frozenset": over_items(set),
+    "set": over_items(set),
+    "frozenset": over_items(Frozen),
     "reversed": over_items(lambda items: Stream(items[::-1])),
     "enumerate": over_items(lambda items, start=0: Stream(enumerate(items, start))),
     "collections.Counter": over_items(Counter),
@@ -252,7 +254,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "getattr": _attribute,
     "hasattr": _has_attribute,
     "setattr object.__setattr__": _set_attribute,
-    "vars dataclasses.asdict": _as_dict,
+    "vars": _as_dict,
+    "dataclasses.asdict": lambda way, record: _deeply_copied(way, _as_dict(way, record)),
     "dataclasses.field": _field,
     "dataclasses.replace": _replaced,
     "types.SimpleNamespace argparse.Namespace": lambda way, **attributes: Instance(attributes),
