@@ -119,7 +119,28 @@ SETTLED = [
         "o",
     ),
 ]
+CLICK = """
+    import click
+    @click.command()
+    @click.argument("action", type=click.Choice(["go", "list"]))
+    @click.option("-g", "--gpus", default=0)
+    @click.option("--skip", "skipped", multiple=True, type=click.Path(path_type=Path))
+    @click.option("--quick/--no-quick", default=True)
+    @click.option("--all-tests", is_flag=True)
+    def main(action, gpus, skipped, quick, all_tests):
+        if all_tests or not quick:
+            run("tests")
+        elif action == "go" and gpus > 1:
+            run(*{Path("tests/gpu"), Path("other")} - set(skipped))
+    main()
+"""
 OPEN = [
+    (CLICK, "g"),
+    (
+        "import click\n@click.group()\ndef cli(): run('other')\n@cli.command()\ndef go(): run('tests/gpu')\ncli()",
+        "o?g",
+    ),
+    ("import typer\napp = typer.Typer()\n@app.command()\ndef go(): run('tests/gpu')\nrun('other'); app()", "o?g"),
     ("run('tests/gpu' if os.getenv('NIGHTLY') == '1' else 'other')", "go"),
     ("run('other'); is_there = os.path.exists('tests/test_x.py')\nif os.getenv('X'): assert is_there; run()", "o"),
     ("run(os.environ.get('SUITE', 'other'))", "o"),

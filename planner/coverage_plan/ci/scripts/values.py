@@ -67,6 +67,7 @@ class Function:
     kind: str = ""  # property, staticmethod, classmethod, or stepwise for a generator that runs in turn with a body
     receiver: tuple[Any, ...] = ()
     results: dict[Any, Any] | None = None  # by their arguments, if it has a cache
+    options: tuple[tuple[list[str], dict[str, Any]], ...] = ()  # the names and settings of those for click
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from coverage_plan.ci.scripts.library import arguments, data, files, plain, processes, syntax_trees
+from coverage_plan.ci.scripts.library import arguments, click_commands, data, files, plain, processes, syntax_trees
 from coverage_plan.ci.scripts.library.methods import method_of
 from coverage_plan.ci.scripts.library.plain import FACTORY
 from coverage_plan.ci.scripts.values import UNKNOWN, GivenUp, Outside, Raised, first_gap, size_of
@@ -14,7 +14,7 @@ from coverage_plan.ci.scripts.way import Environment, Way
 
 __all__ = ["FACTORY", "MODULES", "attribute", "call", "inherited"]
 
-_PARTS = (plain, data, files, processes, arguments, syntax_trees)
+_PARTS = (plain, data, files, processes, arguments, click_commands, syntax_trees)
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     name: function for part in _PARTS for names, function in part.FUNCTIONS.items() for name in names.split()
 }

@@ -11,7 +11,7 @@ from coverage_plan.ci.scripts.way import Way
 _KEPT = ("action", "nargs", "const", "default", "dest")
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise GivenUp(message)
 
@@ -35,7 +35,7 @@ def _declare(way: Way, target: Any, *flags: Any, **settings: Any) -> Instance:
     return Instance()
 
 
-def _parsed(way: Way, parser: _Parser, takes_more: bool, args: Any = None) -> Any:
+def parsed(way: Way, parser: Parser, takes_more: bool, args: Any = None) -> Any:
     words = [text_of(word) for word in (way.argv[1:] if args is None else items_of(args))]
     way.spend(len(words) ** 2 // 100)
     found, left = parser.parse_known_args(words)
@@ -48,7 +48,7 @@ def _fail(*_: Any, **__: Any) -> NoReturn:
     raise Raised(["SystemExit"])
 
 
-def _face(way: Way, parser: _Parser) -> Instance:
+def _face(way: Way, parser: Parser) -> Instance:
     """What the script sees of a parser."""
 
     def commands(dest: Any = argparse.SUPPRESS, **_: Any) -> Instance:
@@ -64,21 +64,21 @@ def _face(way: Way, parser: _Parser) -> Instance:
         "add_subparsers": commands,
         **dict.fromkeys(("add_argument_group", "add_mutually_exclusive_group"), lambda *_, **__: made),
         "set_defaults": parser.set_defaults,
-        "parse_args": partial(_parsed, way, parser, False),
-        "parse_known_args": partial(_parsed, way, parser, True),
+        "parse_args": partial(parsed, way, parser, False),
+        "parse_known_args": partial(parsed, way, parser, True),
         "error": _fail,
     }
     return made
 
 
-def _real(parents: Any) -> list[_Parser]:
+def _real(parents: Any) -> list[Parser]:
     return [each.identity for each in parents]
 
 
 def _parser(way: Way, *_: Any, parents: Any = (), **settings: Any) -> Instance:
     if "fromfile_prefix_chars" in settings:
         raise GivenUp("it takes arguments from a file")
-    return _face(way, _Parser("script", parents=_real(parents), add_help=False))
+    return _face(way, Parser("script", parents=_real(parents), add_help=False))
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {"argparse.ArgumentParser": _parser}

@@ -129,6 +129,7 @@ def _pool(way: Way, *_: Any, **__: Any) -> Instance:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "print": _print,
+    "click.echo": lambda way, text="", err=False, nl=True: None if err else _print(way, text, end="\n" * nl),
     "sys.exit exit quit os._exit": exit_with,
     "os.getenv": lambda way, *given, **keywords: variable(way, way.environment, *given, **keywords),
     "subprocess.run": _run,
