@@ -48,8 +48,13 @@ def _run(way: Way, function: Function) -> None:
     exit_with(way)
 
 
+def _command(way: Way, *_: Any, **__: Any) -> Callable[[Function], Any]:
+    way.may_start_more = True  # an entry point may call it, even if the script does not
+    return lambda function: partial(_run, way, function)
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "click.command": lambda way, *_, **__: lambda function: partial(_run, way, function),
+    "click.command": _command,
     "click.option click.argument": _option,
     "click.Choice": lambda way, choices: Outside("str"),
     "click.Path": lambda way, path_type=None, **_: path_type or Outside("str"),
