@@ -42,6 +42,7 @@ BIG = "text = ''.join(['x' * 90000] * 40); many = list(range(90000)); kept = []\
     [
         "while True: kept.append(f'{text}.')",
         "while True: kept.append(text.upper())",
+        "while True: kept.append(text[1:])",
         "for _ in range(2000): sys.stdout.write(text)",
         "sys.stdout.writelines([text] * 2000)",
         "os.path.join(*[text] * 2000)",

@@ -144,8 +144,9 @@ def item_at(way: Way, subject: Any, key: Any) -> Any:
         is_known = not first_gap([key.start, key.stop, key.step]) and not way.is_shuffled(subject)
         if isinstance(subject, str) and (unknown := first_gap([subject, key.start, key.stop, key.step])):
             return unknown
-        way.pay_for(subject)
-        return subject[key] if is_known and not first_gap(subject) else way.shuffled(list(subject))  # any share
+        way.spend(len(subject) // 1000)
+        # Otherwise any share of the list may be meant.
+        return way.pay_for(subject[key] if is_known and not first_gap(subject) else way.shuffled(list(subject)))
     if unknown := first_gap([subject, *way.contents(key)]):
         if isinstance(subject, dict):
             is_new = isinstance(subject, defaultdict) and not subject

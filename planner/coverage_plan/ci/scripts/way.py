@@ -46,6 +46,7 @@ class Way(ABC):
         self.path, self.line = path, 1  # where it is
         self.calls: list[ast.AST] = []  # that are under way
         self.guesses = 0  # how often it met an unknown condition
+        self._paid: dict[int, int] = {}  # by id, which is used again only once its memory is free
         self._shuffled: dict[int, list[Any]] = {}  # by id
         self.awaited: list[set[str]] = []  # the exceptions that the script is ready to go on after
         self.argv = list(command.words)
@@ -76,7 +77,9 @@ class Way(ABC):
 
     def pay_for(self, value: Any) -> Any:
         """A large value costs steps, so that the steps bound the memory too."""
-        self.spend(size_of(value) // 500)
+        if (cost := size_of(value) // 500) > (paid := self._paid.get(id(value), 0)):
+            self._paid[id(value)] = cost
+            self.spend(cost - paid)
         return value
 
     def contents(self, value: Any) -> list[Any]:

@@ -58,13 +58,21 @@ def stream(way: Way, text: str = "", pieces: list[str] | None = None) -> Instanc
     """An open file, with its text or with the list that takes what is written."""
     lines = [text] if has_gap(text) else Stream(text.splitlines(keepends=True))
     pieces = [] if pieces is None else pieces
+
+    def write(value: Any) -> None:
+        pieces.append(piece := text_of(value))
+        way.spend(1 + len(piece) // 500)
+
+    def rewind(*_: Any) -> None:
+        lines[:] = text.splitlines(keepends=True)
+
     methods = {
         "read": lambda *_: text,
         "readlines": lambda: list(lines),
         "readline": lambda: lines[0] if has_gap(text) else lines.pop(0) if lines else "",
-        "seek": lambda *_: lines.__setitem__(slice(None), text.splitlines(keepends=True)),
-        "write": lambda each: pieces.append(way.pay_for(text_of(each))),
-        "writelines": lambda each: pieces.extend(way.pay_for(text_of(line)) for line in items_of(each)),
+        "seek": rewind,
+        "write": write,
+        "writelines": lambda values: list(map(write, items_of(values))),
     }
     return Instance(methods, items=lines)
 
