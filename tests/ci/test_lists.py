@@ -63,6 +63,8 @@ SETTLED = [
     ("pytest tests/`echo gpu`", "g"),
 ]
 OPEN = [
+    ("pytest $(python -c \"import json; print(*json.load(open('s.json'))['quick'])\")", "ao"),
+    ("python - other <<'END'\nimport pytest, sys\npytest.main([*sys.argv[1:], 'tests/' + 'gpu'])\nEND", "go"),
     ('out=(tests/gpu tests/test_a.py); pytest tests "${out[@]/#/--ignore=}"', "b"),
     ("pytest $(yq '.suites.quick.paths[]' s.yml)", "o"),
     ("pytest $(yq -o json s.yml | jq -r '.suites | to_entries[] | select(.key != \"quick\") | .value.paths[]')", "g"),

@@ -143,6 +143,7 @@ OPEN = [
     ("import typer\napp = typer.Typer()\n@app.command()\ndef go(): run('tests/gpu')\nrun('other'); app()", "o?g"),
     ("run('tests/gpu' if os.getenv('NIGHTLY') == '1' else 'other')", "go"),
     ("run('other'); is_there = os.path.exists('tests/test_x.py')\nif os.getenv('X'): assert is_there; run()", "o"),
+    ("def test_on_gpu():\n    run('other')\ntest_on_gpu()", "o"),
     ("run(os.environ.get('SUITE', 'other'))", "o"),
     ("import gpus\nfor p in ROOT.glob('tests/*.py'):\n    if gpus.fits(p.name[5]): run(p)", "ab"),
     ("files = sorted(glob.glob('tests/*.py')); run(*files[int(os.getenv('CI_NODE_INDEX', '0'))::2])", "ab"),

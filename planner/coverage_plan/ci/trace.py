@@ -82,8 +82,8 @@ class Stretch:
 class ScriptMemory:
     """Of the Python scripts that are worked out exactly. They have their own share of effort."""
 
-    steps_left: int = 2_000_000
-    too_long: Counter[str] = field(default_factory=Counter)  # how often each was left before its end
+    steps_left: int = 3_000_000
+    spent: Counter[Hashable] = field(default_factory=Counter)  # by script and subcommand
     given_up: set[Hashable] = field(default_factory=set)  # with their arguments
     lists_understood: set[str] = field(default_factory=set)  # the files of which all use is known
 

@@ -49,20 +49,20 @@ class Objects(Statements):
     modules: dict[str, Instance]
     uncalled: set[ast.AST]  # the functions that only a decorator may call
 
-    def main(self, path: str) -> None:
+    def main(self, path: str, text: str) -> None:
         self.modules, self.uncalled = {}, set()
         try:
-            self._load(path, "__main__")
+            self._load(path, "__main__", text)
         finally:
             self.is_whole &= not self.uncalled
 
-    def _load(self, path: str, name: str) -> Instance:
+    def _load(self, path: str, name: str, text: str = "") -> Instance:
         if path not in self.modules:
             self.modules[path] = Instance({"__name__": name, "__file__": in_workspace(path), _PATH: path})
-            tree = parse_python(self.checkout.read(path) or "")
+            tree = parse_python(text or self.checkout.read(path) or "")
             if tree is None:
                 raise GivenUp(f"{path} cannot be parsed")
-            self.files_read[path] = None
+            self.files_read |= {} if text else {path: None}
             with self._within(path):
                 self.block(tree.body, ChainMap(self.modules[path].attributes))
         return self.modules[path]

@@ -16,8 +16,9 @@ MOST_WAYS = 100
 _FREE_WAYS = 16  # up to these, all conditions of a short script are combined
 _MOST_OUTCOMES = 8  # past these, conditions are no longer combined
 STEPS_FOR_A_SCRIPT = 400_000
+_STEPS_TO_BEGIN = 100
 _SECONDS_FOR_A_SCRIPT = 20  # far more than the steps take, unless each of them is slow
-_MOST_LONG_TRIES = 2  # of one script, with different arguments
+_STEPS_FOR_ALL_ITS_CALLS = 500_000  # of one script or subcommand, so that some are left for the others
 
 # The readers of commands go by a gap's name, and one from a script says nothing of what it stands for.
 _OWN_GAP = re.compile(r"⟦(?![A-Z0-9_]+⟧|changed_files⟧)[^⟧]*⟧")
@@ -36,22 +37,20 @@ class Reading:
     handed_over: set[str]
 
 
-def read_script(command: Command, path: str) -> Reading | None:
+def read_script(command: Command, path: str, text: str) -> Reading | None:
     """Of a script that cannot be worked out, only what it was seen to start. None if that is nothing."""
     memory = command.trace.scripts
-    if (
-        memory.too_long[path] >= _MOST_LONG_TRIES
-        or (path, command.arguments) in memory.given_up
-        or memory.steps_left <= 0
-    ):
+    task, steps = (text, *(word for word in command.arguments[:1] if word.isidentifier())), memory.steps_left
+    if memory.spent[task] >= _STEPS_FOR_ALL_ITS_CALLS or (text, command.arguments) in memory.given_up or steps <= 0:
         return None
     ways, passing = list[Way](), list[Way]()
     try:
-        _go_every_way(command, path, ways, passing)
+        _go_every_way(command, path, text, ways, passing)
     except Exception:  # besides GivenUp, whatever Python's own functions raise for the script's odd values
         passing.clear()
+    memory.spent[task] += steps - memory.steps_left
     if not passing:  # a job is meant to pass
-        memory.given_up.add((path, command.arguments))
+        memory.given_up.add((text, command.arguments))
         if not any(way.started for way in ways):
             return None
     started = {(each.words, each.cwd, each.stdin, *each.env.items()): each for way in ways for each in way.started}
@@ -62,7 +61,7 @@ def read_script(command: Command, path: str) -> Reading | None:
             for each in started.values()
         ],
         _texts(way.printed for way in passing),
-        {name: _texts(text for way in passing for text in _versions(way, name)) for name in names},
+        {name: _texts(each for way in passing for each in _versions(way, name)) for name in names},
         {name for way in passing for name in way.appended},
         list(dict.fromkeys(name for way in ways for name in way.files_read)),
         is_whole=bool(passing) and all(way.is_whole for way in ways),
@@ -71,7 +70,7 @@ def read_script(command: Command, path: str) -> Reading | None:
     )
 
 
-def _go_every_way(command: Command, path: str, ways: list[Way], passing: list[Way]) -> None:
+def _go_every_way(command: Command, path: str, text: str, ways: list[Way], passing: list[Way]) -> None:
     """Adds each way as it is begun, and those on which the script may pass as they end.
 
     Every unknown condition is taken both ways. Most are combined only if they change what is said of tests.
@@ -84,7 +83,7 @@ def _go_every_way(command: Command, path: str, ways: list[Way], passing: list[Wa
         way = Objects(command, path, dict(given), steps, deadline)
         ways.append(way)
         try:
-            way.main(path)
+            way.main(path, text)
             passing.append(way)
         except Raised as raised:
             if not raised.is_written:  # it may come from a misreading
@@ -92,9 +91,8 @@ def _go_every_way(command: Command, path: str, ways: list[Way], passing: list[Wa
             if raised.passes:
                 passing.append(way)
         finally:
-            memory.steps_left -= steps - way.steps_left
+            memory.steps_left -= steps - way.steps_left + _STEPS_TO_BEGIN
             steps = way.steps_left
-            memory.too_long[path] += steps < 0
         made, outcome = list(way.decisions.items()), _bearing_on_tests(way)
         is_new = outcome not in outcomes and len(outcomes) < _MOST_OUTCOMES
         is_cheap = len(pending) + len(made) < _FREE_WAYS and steps > STEPS_FOR_A_SCRIPT * 0.95

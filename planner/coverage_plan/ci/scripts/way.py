@@ -144,7 +144,8 @@ class Way(ABC):
         kept = {name: choices for name, choices in self.command.env.items() if name in texts}
         command = replace(self.command, words=tuple(map(text_of, words)), env=kept, stdin=stdin)
         changed = {name: text for name, text in texts.items() if text != gap(name)}
-        self.started.append(command.at(self.path, self.line).moved_to(text_of(folder)).with_env(changed))
+        command = command.at(self.path, self.line) if self.path in self.checkout.files else command  # or it is inline
+        self.started.append(command.moved_to(text_of(folder)).with_env(changed))
 
     def hand_over(self, arguments: Any, to_start: bool = False) -> None:
         """To code that is not read. It may run the tests and commands, or call the functions, that it is given."""

@@ -34,6 +34,7 @@ _STARTS_PROCESSES = re.compile(r"subprocess|os\.system|pytest\.main|\.exec\(")
 _USES_MODAL = re.compile(r"(?m)^(?:import|from) modal\b")
 _COMPUTES = re.compile(r"(?m)^(?:import|from) (?:torch|numpy|jax|triton|pandas|matplotlib)\b")
 _STARTS_TESTS = re.compile(r"""pytest\.main|["' ]pytest["' ]|\.discover\(|loadTests|test_\*|["']test_["']""")
+_MAKES_A_LIST = re.compile(r"(?i)(?<!la)test|matrix|json|yaml|shlex|glob")
 _PRINTS = Output((gap("output"),))
 
 
@@ -65,7 +66,7 @@ def script(command: Command) -> Output:
     elif paths:
         return [_file(command, path) for path in paths][-1]
     elif written := command.read(name):
-        _inline(command, written[0], command.arguments)
+        return _inline(command, written[0], command.arguments)
     elif not command.trace.workspace.may_come_from_elsewhere(absolute(command.cwd, name)):
         command.trace.note_paths(EVERYTHING if "test" in name.lower() else ())
         scope = tests_named(command, command.arguments)
@@ -83,14 +84,26 @@ def _module(command: Command, name: str, arguments: Sequence[str]) -> Output:
 
 
 def _inline(command: Command, text: str, arguments: Sequence[str]) -> Output:
-    note_python(replace(command, words=("python", *arguments)), text)
+    """`python -c`, or a script on the standard input."""
+    start, estimate = (
+        replace(command, words=("python", *arguments)),
+        partial(_estimate_inline, command, text, arguments),
+    )
+    note_python(start, text)
+    is_worth_it = command.trace.trusts_conditions and _MAKES_A_LIST.search(text) and not _COMPUTES.search(text)
+    if is_worth_it and (reading := read_script(start, posixpath.join(command.folder or "", "-"), text)):
+        return carry_out(command, reading, False, estimate)
+    estimate()
+    return _PRINTS
+
+
+def _estimate_inline(command: Command, text: str, arguments: Sequence[str]) -> None:
     if re.search(r"pytest\.main\((?:sys\.)?argv\[1:\]\)", text):
         command.run(["pytest", *arguments])
     elif call := re.search(r"""pytest\.main\(\[((?:\s*(["'])[^"']*\2,?)+)\s*\]\)(?!(?s:.*)pytest\.main)""", text):
         command.run(["pytest", *re.findall(r"""["']([^"']*)["']""", call[1])])
     elif re.search(r"""\.test\(|pytest\.main|\.discover\(|subprocess\.\w+\([^)]*["' ]pytest["' ]""", text):
         command.cannot_follow("it starts tests from Python")
-    return _PRINTS
 
 
 def _file(command: Command, path: str) -> Output:
@@ -108,7 +121,8 @@ def _file(command: Command, path: str) -> Output:
         defines_tests = ("test" in path.lower() or _RUNS_ITS_TESTS.search(text)) and _DEFINES_TESTS.search(text)
         if defines_tests or looks_like_test_file(path):
             add_test_run(command, [PathTarget(path)])
-        if not defines_tests or ".discover(" in text or (_NAMED_LIKE_A_RUNNER.search(name) and "def test_" not in text):
+        is_only_tests = defines_tests and "def test_" in text and re.fullmatch(r"test_.*|.*_test\.py", name)
+        if not is_only_tests or ".discover(" in text:
             note_python(command, text, path)
             return _own_program(command, path, text)
     return _PRINTS
@@ -117,7 +131,11 @@ def _file(command: Command, path: str) -> Output:
 def _own_program(command: Command, path: str, text: str) -> Output:
     """Exactly where that can be done, and otherwise by what it names."""
     trace, estimate = command.trace, partial(_program_unless_idle, command, path, text)
-    if trace.trusts_conditions and _may_choose_tests(command, path, text) and (reading := read_script(command, path)):
+    if (
+        trace.trusts_conditions
+        and _may_choose_tests(command, path, text)
+        and (reading := read_script(command, path, text))
+    ):
         with trace.noting_tests(path):
             return carry_out(command, reading, _is_runner(command, path, text), estimate)
     estimate()

@@ -10,13 +10,12 @@ from functools import partial
 from typing import Any
 
 import regex
-import yaml
 
 from coverage_plan.ci.scripts.library.plain import exact
 from coverage_plan.ci.scripts.values import UNKNOWN, GivenUp, Instance, first_gap, items_of, text_of, within_limits
 from coverage_plan.ci.scripts.way import Way
 from coverage_plan.ci.values import is_gap
-from coverage_plan.ci.yaml_files import UnreadableYaml, parse_yaml
+from coverage_plan.ci.yaml_files import UnreadableYaml, plain_yaml
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -33,15 +32,10 @@ def _loaded(parse: Callable[[str], Any], way: Way, source: Any, *_: Any, **__: A
     way.spend(len(text) // 20)
     try:
         return first_gap([text]) if is_gap(text) else parse(text)
-    except (ValueError, UnreadableYaml, yaml.YAMLError):
+    except (ValueError, UnreadableYaml):
         if unknown := first_gap([text]):
             return unknown
         raise GivenUp("a file cannot be parsed") from None
-
-
-def _yaml(text: str) -> Any:
-    parse_yaml(text, "")  # for its limits on size and depth
-    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def _as_json(way: Way, value: Any, indent: Any = None, sort_keys: Any = False, separators: Any = None, **_: Any) -> str:
@@ -95,7 +89,7 @@ def _compiled(way: Way, pattern: Any, flags: Any = 0) -> Any:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "json.load json.loads": partial(_loaded, json.loads),
-    "yaml.safe_load yaml.load yaml.full_load": partial(_loaded, _yaml),
+    "yaml.safe_load yaml.load yaml.full_load": partial(_loaded, plain_yaml),
     "tomllib.load tomllib.loads tomli.load tomli.loads": partial(_loaded, tomllib.loads),
     "json.dumps json.dump yaml.dump yaml.safe_dump": _dumped,
     "shlex.split": lambda way, text, *_, **__: way.contents(shlex.split(text_of(text)[:50_000])),
