@@ -397,6 +397,28 @@ def test_a_copied_project_counts_once_a_job_tests_it(tmp_path):
     assert scanned(tmp_path, files).unselected.files == (names[1],)
 
 
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("pytest tests -m nowhere; pytest other", "o?abg"),
+        ("pytest tests -m nowhere; pytest other tests/gpu", "go"),
+        ("cd ci; pytest; pytest ../other", "o?abg"),
+        ("pytest other tests/gpu; pytest tests -m 'ranks[2]'", "abgo"),
+        ("pytest other tests/gpu; pytest tests -m on_gpu", "abgo"),
+        ("just unit", "abg"),
+        ("python ci/regression_tests.py", "g"),
+    ],
+)
+def test_a_suite_is_not_lost_to_one_misread_command(tmp_path, script, expected):
+    files = {
+        "acme/pytest_plugin.py": "def pytest_itemcollected(item):\n    item.add_marker('on_gpu')\n",
+        "justfile": "unit:\n    cd ci && cargo test\n    pytest --ignore other\n",
+        "ci/regression_tests.py": "from tools.steps import check\ncheck()\n",
+        "tools/steps.py": "import os\ndef check():\n    os.system('pytest tests/gpu')\n",
+    }
+    assert outcome(scanned(tmp_path, files | {WORKFLOW: workflow(script.replace("; ", "\n"))})) == expected
+
+
 def test_a_noxfile_may_be_written_for_a_newer_python(tmp_path):
     noxfile = "import nox\ntype Kind = str\n@nox.session\ndef unit(session):\n    session.run('pytest', 'other')\n"
     assert outcome(scanned(tmp_path, {"noxfile.py": noxfile, WORKFLOW: workflow("nox")})) == "o"

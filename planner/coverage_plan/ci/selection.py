@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
-from coverage_plan.ci.checkout import Checkout, is_within, parents
+from coverage_plan.ci.checkout import Checkout, is_within, looks_like_test_file, parents
 from coverage_plan.ci.filters import passes
 from coverage_plan.ci.follow import Effort, Follower
 from coverage_plan.ci.model import PathTarget, TestCommand
@@ -23,6 +23,7 @@ Selected = Mapping[str, frozenset[str]]  # by file: the ids of its selected test
 
 # With any of these, a test's name at run time has more in it than its source shows.
 _LONGER_NAMES = re.compile(r"instantiate_|parameteri[sz]ed|parametri[sz]e|params *=|generate_tests|\bddt\b")
+_PLUGIN = re.compile(r"(?:plugin|pytest|testing|fixtures|hooks|marker).*(?<!conftest)\.py$")
 
 
 class Selector:
@@ -103,7 +104,18 @@ class Selector:
 
     def _has_mark(self, test: str, name: str) -> bool | None:
         marks = self._marks(test)
-        return marks.has(name) if marks else None
+        found = marks.has(name) if marks else None
+        return None if found is False and self._may_come_from_a_plugin(name) else found
+
+    def _may_come_from_a_plugin(self, mark: str) -> bool:
+        """One with brackets, which no decorator can write, or one that a plugin of the project's may add."""
+        return not re.fullmatch(r"[\w-]+", mark) or mark in self._words_of_plugins
+
+    @cached_property
+    def _words_of_plugins(self) -> frozenset[str]:
+        paths = (path for path in self.checkout.files if _PLUGIN.search(path) and not looks_like_test_file(path))
+        texts = (text for path in paths if "add_marker" in (text := self.checkout.read(path) or ""))
+        return frozenset(word for text in texts for word in re.findall(r"\w+", text))
 
     def _has_keyword(self, file: str, test: str, word: str) -> bool | None:
         """`-k` looks for its word in the names of the test, its class, file, folders, marks and parameters."""

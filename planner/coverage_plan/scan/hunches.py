@@ -5,14 +5,16 @@ Where the rest of CI accounts for little of the suite, it is probably how the su
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 
-from coverage_plan.ci import Checkout, Unfollowed
+from coverage_plan.ci import Checkout, CiJob, Unfollowed
 from coverage_plan.ci.checkout import parents
 from coverage_plan.ci.model import EVERYTHING
+from coverage_plan.ci.selection import Selector
 from coverage_plan.ci.tools.mentions import paths_in
 
-_MOST_OF_THE_SUITE = 0.5
+MOST_OF_THE_SUITE = 0.5
 _SAYS_NOTHING = re.compile(r"(?:py)?test(?:s|ing)?|run(?:ner)?|all|ci|py(?:thon)?|sh|src|main|.|\d+")
 
 
@@ -23,7 +25,7 @@ class Hunches:
         self, checkout: Checkout, files: Collection[str], accounted: Collection[str], ignored: Iterable[str]
     ) -> None:
         self.checkout = checkout
-        self._is_side_job = len(accounted) >= _MOST_OF_THE_SUITE * len(files)
+        self._is_side_job = len(accounted) >= MOST_OF_THE_SUITE * len(files)
         self._left = [file for file in files if file not in accounted]
         self._explained = {*ignored, *(path for file in accounted for path in (file, *parents(file)))}
         self._common = {word for file in accounted for word in _words(file.partition("/")[0])}
@@ -37,6 +39,16 @@ class Hunches:
         named = {path for each in mentions for path in self.checkout.ending_with(posixpath.normpath(each))}
         named = (named - self._explained | set(hunch.may_select)) - set(EVERYTHING)
         return tuple(file for file in self._left if words & _words(file) or named & {file, *parents(file)})
+
+
+def commands_in_vain(selector: Selector, jobs: Iterable[CiJob]) -> Iterator[Unfollowed]:
+    """pytest fails where it selects nothing. So a line that selects nothing in any job has probably been misread."""
+    commands = dict.fromkeys(each for job in jobs for each in job.commands if each.uses_settings)
+    fruitful = {each.where for each in commands if selector.selected(each)}
+    for command in (each for each in commands if each.where not in fruitful):
+        unfiltered = selector.selected(replace(command, markers="", keywords=""))
+        if scope := tuple(unfiltered) or (() if command.targets else (posixpath.dirname(command.folder),)):
+            yield Unfollowed(command.where, "this test command seems to select no test, so it was not trusted", scope)
 
 
 def _words(text: str) -> set[str]:

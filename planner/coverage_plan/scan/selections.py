@@ -14,7 +14,7 @@ from coverage_plan.ci.values import is_gap
 from coverage_plan.evidence.source import SourceTree
 from coverage_plan.evidence.unselected import Unselected
 from coverage_plan.results import TestId
-from coverage_plan.scan.hunches import Hunches
+from coverage_plan.scan.hunches import MOST_OF_THE_SUITE, Hunches, commands_in_vain
 from coverage_plan.scan.other_ways import other_ways_to_run
 
 # Below the project's own folder of tests, such a name is for its tests of other people's code.
@@ -106,6 +106,8 @@ class Selections:
                 what = f"{job.name} holds test commands, but how a job reaches them was not found"
                 name = posixpath.basename(job.name) if "" in scope else ""  # it was followed without its arguments
                 found.append(Unfollowed(job.where, what, tuple(sorted(scope)), name))
+        if len(self.selected) < MOST_OF_THE_SUITE * len(self.files):
+            found += commands_in_vain(self.selector, self.jobs)
         return [*found, *other_ways_to_run(self.reading, self.files, self.selected)]
 
     def within(self, unfollowed: Iterable[Unfollowed]) -> set[str]:

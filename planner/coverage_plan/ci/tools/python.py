@@ -24,7 +24,7 @@ from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap, is_gap
 from coverage_plan.ci.workspace import absolute, in_workspace
 
-_NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|driver|launcher)|^tests?\.py$")
+_NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|driver|launcher)|^tests?\.py$|_tests\.py$")
 _DEFINES_TESTS = re.compile(r"(?m)^[ \t]*(async )?def test|^class \w+\(.*Test(?!Result|Runner|Loader|Suite|Program)")
 _RUNS_ITS_TESTS = re.compile(r"(?:unittest|pytest|absltest)\.main\(|run_tests\(")
 _FINDS_TESTS = re.compile(r"""py\.?test|unittest|test[\w*]*\.py|["']test_["'*]|["']\*?\.py["']""")
@@ -160,6 +160,8 @@ def _is_runner(command: Command, path: str, text: str) -> bool:
     """One that has a runner's name, but knows no framework and no test files, runs something else."""
     name = posixpath.basename(path)
     is_named_so = _NAMED_LIKE_A_RUNNER.search(name) or (name == "__main__.py" and "test" in path)
+    if name.endswith("_tests.py") and "def test_" in text and not name.startswith("run"):
+        return False  # it holds its tests itself
     if ".discover(" in text or (is_named_so and not _STARTS_PROCESSES.search(text)):
         return True
     is_asked = name != "setup.py" and command.arguments[:1] in (("test",), ("tests",))

@@ -15,6 +15,7 @@ from coverage_plan.ci.yaml_files import as_list, as_mapping, as_text, texts_in
 from coverage_plan.wildcards import matches
 
 _MOST_DEPTH = 8
+_LINE = re.compile(r"(?m)^((?:.*\\\n)*[^#\n]*).*")
 _RECIPE = re.compile(r"(?m)^@?([\w-]+)((?: +[^\n:]*)?):(?!=)(.*)\n((?:[ \t].*\n|\n)*)")
 
 
@@ -90,7 +91,10 @@ def just(command: Command) -> Output:
             first, *rest = split_words(call or plain) or [""]
             run(first, [values.get(word, word) for word in rest], depth + 1) if first in recipes else None
         body = re.sub(r"\{\{(.*?)\}\}", lambda each: values.get(each[1].strip(), gap(each[1])), recipe[4])
-        inside.at(path, text.count("\n", 0, recipe.start()) + 2).shell(re.sub(r"(?m)^\s*[@-](?=[a-z.])", "", body))
+        body = re.sub(r"(?m)^[ \t]*[@-](?=[a-z.])", "", body)
+        if not body.lstrip().startswith("#!"):  # each line then has a shell of its own
+            body = _LINE.sub(lambda line: f"( {line[1]} )" if re.search(r"\bcd ", line[1]) else line[0], body)
+        inside.at(path, text.count("\n", 0, recipe.start()) + 2).shell(body)
         return arguments
 
     words = words or list(recipes)[:1]
