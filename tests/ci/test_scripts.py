@@ -197,6 +197,12 @@ def test_tests_that_a_runner_lists_for_a_use_that_is_not_seen_are_unknown(tmp_pa
     assert outcome(scanned(tmp_path, files)) == "o?g"
 
 
+def test_a_script_that_starts_tests_for_one_job_may_do_so_where_it_is_not_worked_out(tmp_path):
+    script = "import argparse, cluster\nargparse.ArgumentParser().parse_args()\ncluster.submit('pytest other')\n"
+    files = {"ci/submit.py": script, WORKFLOW: workflow("python ci/submit.py; python ci/submit.py $MORE")}
+    assert outcome(scanned(tmp_path, files)) == "o?abg"
+
+
 def test_a_matrix_that_a_script_writes_gives_its_tests_and_runners(tmp_path):
     script = """
         import yaml

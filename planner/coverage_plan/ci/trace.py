@@ -85,6 +85,7 @@ class ScriptMemory:
     steps_left: int = 3_000_000
     spent: Counter[Hashable] = field(default_factory=Counter)  # by script and subcommand
     given_up: set[Hashable] = field(default_factory=set)  # with their arguments
+    runners: set[str] = field(default_factory=set)  # the scripts that were seen to start tests
     lists_understood: set[str] = field(default_factory=set)  # the files of which all use is known
 
 

@@ -17,7 +17,9 @@ def carry_out(command: Command, reading: Reading, is_runner: bool, estimate: Cal
     trace.files_read |= dict.fromkeys(reading.files_read)
     for name, written in reading.written.items() if reading.is_whole else ():  # first, since a command may read it
         trace.workspace.write(name, written, name in reading.appended)
-    starts_tests = [_follow(each, doubts) for each in reading.started if each.words]
+    # Where it is estimated anyway, that covers the copies of itself that it starts.
+    started = (each for each in reading.started if reading.is_whole or command.words[0] not in each.words[1:3])
+    starts_tests = [_follow(each, doubts) for each in started if each.words]
     texts = (*reading.printed, *(text for each in reading.written.values() for text in each))
     listed = frozenset(() if True in starts_tests else tests_in_text(command, "\n".join(texts)))
     names_tests = True in starts_tests or bool(listed)

@@ -24,7 +24,7 @@ from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap, is_gap
 from coverage_plan.ci.workspace import absolute, in_workspace
 
-_NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|driver|launcher)|^tests?\.py$|_tests\.py$")
+_NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|driver|launcher)|^tests?\.py$")
 _DEFINES_TESTS = re.compile(r"(?m)^[ \t]*(async )?def test|^class \w+\(.*Test(?!Result|Runner|Loader|Suite|Program)")
 _RUNS_ITS_TESTS = re.compile(r"(?:unittest|pytest|absltest)\.main\(|run_tests\(")
 _FINDS_TESTS = re.compile(r"""py\.?test|unittest|test[\w*]*\.py|["']test_["'*]|["']\*?\.py["']""")
@@ -137,8 +137,14 @@ def _own_program(command: Command, path: str, text: str) -> Output:
         and (reading := read_script(command, path, text))
     ):
         with trace.noting_tests(path):
-            return carry_out(command, reading, _is_runner(command, path, text), estimate)
-    estimate()
+            output = carry_out(command, reading, _is_runner(command, path, text), estimate)
+        trace.scripts.runners.update({path} & trace.led_to_tests)
+        return output
+    with trace.on_trial() as estimated:
+        estimate()
+    trace.found.add(estimated)
+    if path in trace.scripts.runners and not estimated.says_something:
+        command.may_run_tests("it starts tests in other jobs, and could not be worked out in this one")
     return _PRINTS
 
 
@@ -150,9 +156,9 @@ def _may_choose_tests(command: Command, path: str, text: str) -> bool:
         or (_COMPUTES.search(text) and not _STARTS_TESTS.search(text))
     ):
         return False
-    is_given_tests = bool(tests_named(command, command.arguments))
+    is_for_tests = path.endswith("_tests.py") or bool(tests_named(command, command.arguments))
     return bool(
-        _FINDS_TESTS.search(text) or "matrix" in f"{path} {text}" or is_given_tests or _is_runner(command, path, text)
+        _FINDS_TESTS.search(text) or "matrix" in f"{path} {text}" or is_for_tests or _is_runner(command, path, text)
     )
 
 
@@ -160,8 +166,6 @@ def _is_runner(command: Command, path: str, text: str) -> bool:
     """One that has a runner's name, but knows no framework and no test files, runs something else."""
     name = posixpath.basename(path)
     is_named_so = _NAMED_LIKE_A_RUNNER.search(name) or (name == "__main__.py" and "test" in path)
-    if name.endswith("_tests.py") and "def test_" in text and not name.startswith("run"):
-        return False  # it holds its tests itself
     if ".discover(" in text or (is_named_so and not _STARTS_PROCESSES.search(text)):
         return True
     is_asked = name != "setup.py" and command.arguments[:1] in (("test",), ("tests",))
