@@ -6,7 +6,7 @@ Usage: scan.py 'CHECKOUTS/{owner}+{name}@{commit}*' [ROUND ...]
 job selects; the first pattern that fits a file counts. "left out" marks an unselected file that the project's pytest
 settings leave out, which the scan is not meant to report; rounds before 10 call those unselected too. The rows are
 model-labelled, by reading the CI files and the scripts that they call, before the scan's answer was seen; sixteen files
-in rounds before 10 were relabelled afterwards. docs/benchmarks.md says which rounds the scan has not been mended on.
+in rounds before 10 were relabelled afterwards. The scan was mended after each round; see docs/benchmarks.md.
 Check out each commit under the path that the argument gives, where `{commit}` is its first eight digits.
 """
 
