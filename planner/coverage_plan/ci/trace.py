@@ -154,21 +154,19 @@ class Trace(ABC):
         what = " ".join(shown(what).split())
         self.found.unfollowed[Unfollowed(where, what[:300], tuple(sorted(set(may_select))), suggested_by)] = None
 
-    @contextmanager
-    def on(self, label: RunnerLabel) -> Iterator[None]:
+    def on(self, label: RunnerLabel) -> AbstractContextManager[JobFindings]:
         """What is found meanwhile happens on another machine."""
-        before, self.found = self.found, self.remote.setdefault(label, JobFindings())
-        try:
-            yield
-        finally:
-            self.found = before
+        return self._finding_into(self.remote.setdefault(label, JobFindings()))
+
+    def on_trial(self) -> AbstractContextManager[JobFindings]:
+        """What is found meanwhile is kept apart."""
+        return self._finding_into(JobFindings())
 
     @contextmanager
-    def on_trial(self) -> Iterator[JobFindings]:
-        """What is found meanwhile is kept apart."""
-        before, self.found = self.found, JobFindings()
+    def _finding_into(self, findings: JobFindings) -> Iterator[JobFindings]:
+        before, self.found = self.found, findings
         try:
-            yield self.found
+            yield findings
         finally:
             self.found = before
 

@@ -25,7 +25,7 @@ from coverage_plan.ci.scripts.values import (
     yields,
 )
 from coverage_plan.ci.scripts.way import Environment, Way
-from coverage_plan.evidence.source.syntax import FunctionNode
+from coverage_plan.evidence.source.syntax import FunctionNode, defaults_of
 
 # Kept among a function's variables.
 ON_YIELD, OUTER_NAMES, _AROUND = "<on yield>", "<outer names>", "<around a comprehension>"
@@ -51,12 +51,7 @@ class Expressions(Way):
         return found
 
     def function(self, node: FunctionNode | ast.Lambda, scope: Scope) -> Function:
-        declared = node.args
-        pairs = [
-            *zip(reversed(declared.posonlyargs + declared.args), reversed(declared.defaults), strict=False),
-            *zip(declared.kwonlyargs, declared.kw_defaults, strict=True),
-        ]
-        return Function(node, scope, {each.arg: self.value(default, scope) for each, default in pairs if default})
+        return Function(node, scope, {name: self.value(default, scope) for name, default in defaults_of(node).items()})
 
     def bind(self, target: ast.expr, value: Any, scope: Scope) -> None:
         match target:

@@ -64,11 +64,7 @@ def _source(shell: Process, command: Command) -> Output:
     if not paths:
         for text in (written := command.read(name)):
             shell.run_source(text, command.where)
-        return (
-            command.run(("sh", name))
-            if not written and name.endswith(".sh") and not command.find_file(name)
-            else Output()
-        )
+        return command.run(("sh", name)) if not written and name.endswith(".sh") else Output()
     before = {"BASH_SOURCE": shell.variables.get("BASH_SOURCE")}
     shell.variables["BASH_SOURCE"] = (command.trace.workspace.spelt(command.cwd, name, paths[0]),)
     arguments = command.arguments[1:] or [item for item in shell.variables["@"][0].split(BREAK) if item]

@@ -47,7 +47,8 @@ def unknown(command: Command) -> Output:
     was_fetched = command.folder is None and command.trace.workspace.placed(command.cwd) and not has_gap(command.cwd)
     may_be_anything = not command.arguments and _NAMED_LIKE_A_COMMAND.fullmatch(name) and not was_fetched
     may_run = has_gap(name) or re.search(r"run|launch|exec|submit|\bci\b", " ".join(command.words[:2]))
-    is_given_files = any(word.endswith(".py") for word in tests_named(command, command.arguments, through_lists=False))
+    given = tests_named(command, command.arguments, through_lists=False) if scope and not may_run else ()
+    is_given_files = any(word.endswith(".py") for word in given)
     if is_about_tests or may_be_anything or (scope and (may_run or is_given_files)):
         why = "the program is chosen when the job runs" if has_gap(name) else "this program is not known"
         scope = [] if scope == ["test"] else scope

@@ -14,7 +14,7 @@ from coverage_plan.ci.workspace import absolute, in_workspace
 
 WINDOWS_SUFFIXES = (".ps1", ".bat", ".cmd")
 SCRIPT_SUFFIXES = (".sh", ".bash", ".py", ".slurm", ".sbatch", *WINDOWS_SUFFIXES)
-_SERVES_TESTS = re.compile(r"(?i)(?:clean|upload|download|install|report|publish|collect|merge|parse)(?!\S*and)")
+_NAMED_FOR_A_CHORE = re.compile(r"(?i)(?:clean|upload|download|install|report|publish|collect|merge|parse)(?!\S*and)")
 
 
 def bash(command: Command) -> Output:
@@ -70,7 +70,7 @@ def script(command: Command) -> Output:
         scope = tests_named(command, command.arguments)
         is_script = name.endswith(SCRIPT_SUFFIXES) or has_gap(posixpath.basename(name))
         title = " ".join((posixpath.basename(name), *command.arguments[:1]))
-        if scope or (is_script and TEST_WORD.search(title) and not _SERVES_TESTS.match(title)):
+        if scope or (is_script and TEST_WORD.search(title) and not _NAMED_FOR_A_CHORE.match(title)):
             command.may_run_tests("the script is not in the checkout", scope)
         command.trace.found.runs_other_tests |= "test" in name.lower()
     return outputs[-1] if outputs else Output((gap(posixpath.basename(name)),))

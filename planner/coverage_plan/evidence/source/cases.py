@@ -19,7 +19,8 @@ from coverage_plan.evidence.source.parameters import Axis, ParameterSet, Paramet
 from coverage_plan.evidence.source.switches import runs_ranks_on_cpus
 from coverage_plan.evidence.source.symbolic.interpreter import Interpreter
 from coverage_plan.evidence.source.symbolic.skipping import written
-from coverage_plan.evidence.source.symbolic.values import Lazy, SourceValue, Stop, Symbol, defaults_of, named
+from coverage_plan.evidence.source.symbolic.values import Lazy, SourceValue, Stop, Symbol, named
+from coverage_plan.evidence.source.syntax import defaults_of
 from coverage_plan.evidence.source.walkthrough import Surroundings, Walkthrough
 from gpu_probe.language.algebra import Unread, both, either, opposite
 
@@ -118,7 +119,7 @@ class Cases:
                 return empty + found
         values = {name: Lazy(partial(value_of, name)) for name in self._axis_of} | implied
         if (function := self._test.target.function) and self._test.target.name_ending:
-            declared = [*argument_names(function), *defaults_of(function)]
+            declared = [*argument_names(function), *defaults_of(function.node)]
             values |= {
                 name: Lazy(partial(self._generated_value, name, values.get(name)))
                 for name in declared

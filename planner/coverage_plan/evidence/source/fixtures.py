@@ -8,7 +8,8 @@ from coverage_plan.evidence.source.definitions import Target, definition
 from coverage_plan.evidence.source.parameters import Parametrization
 from coverage_plan.evidence.source.symbolic.interpreter import Interpreter
 from coverage_plan.evidence.source.symbolic.operators import sequence
-from coverage_plan.evidence.source.symbolic.values import Call, Frame, Function, Lazy, decorator_named, defaults_of
+from coverage_plan.evidence.source.symbolic.values import Call, Frame, Function, Lazy, decorator_named
+from coverage_plan.evidence.source.syntax import defaults_of
 
 _SCOPES = ("session", "package", "module", "class")
 
@@ -31,7 +32,7 @@ class Visible:
 def argument_names(function: Function) -> list[str]:
     """The arguments that pytest fills."""
     declared = function.node.args
-    defaults = defaults_of(function)
+    defaults = defaults_of(function.node)
     names = [arg.arg for arg in declared.args + declared.kwonlyargs if arg.arg not in defaults]
     return names[1:] if function.owner and not decorator_named(function.node, "staticmethod") else names
 

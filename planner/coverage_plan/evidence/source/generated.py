@@ -16,8 +16,8 @@ from coverage_plan.evidence.source.symbolic.values import (
     Items,
     SourceValue,
     Symbol,
-    defaults_of,
 )
+from coverage_plan.evidence.source.syntax import defaults_of
 
 Arguments = dict[str, SourceValue]
 Reader = Callable[[Call, Sequence[str], str], Arguments]
@@ -48,7 +48,7 @@ class GeneratedTests:
             found |= given
             if given and generator.read is not _by_label:  # it gave all that there are, so the rest have their defaults
                 with self._interpreter.new_run():
-                    defaults = defaults_of(function).items()
+                    defaults = defaults_of(function.node).items()
                     found = {name: self._interpreter.evaluate(node, function.scope) for name, node in defaults} | found
         return found
 

@@ -98,3 +98,12 @@ def parse_expression(text: str) -> ast.expr | None:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     return statements[0].value if len(statements) == 1 and isinstance(statements[0], ast.Expr) else None
+
+
+def defaults_of(function: FunctionNode | ast.Lambda) -> dict[str, ast.expr]:
+    declared = function.args
+    pairs: list[tuple[ast.arg, ast.expr | None]] = [
+        *zip(reversed(declared.posonlyargs + declared.args), reversed(declared.defaults), strict=False),
+        *zip(declared.kwonlyargs, declared.kw_defaults, strict=True),
+    ]
+    return {arg.arg: default for arg, default in pairs if default}

@@ -27,10 +27,10 @@ from coverage_plan.evidence.source.symbolic.values import (
     SourceValue,
     Stop,
     Symbol,
-    defaults_of,
     has_decorator,
     named,
 )
+from coverage_plan.evidence.source.syntax import defaults_of
 from gpu_probe.language.algebra import Condition, Unread, both, opposite
 
 _MODULE_SETUP = ("setUpModule", "setup_module")
@@ -181,7 +181,7 @@ class Walkthrough:
         return replace(function, receiver=self._self) if is_method else function
 
     def _arguments(self, function: Function, asking: Fixture | None) -> dict[str, SourceValue]:
-        declared, defaults = function.node.args, defaults_of(function)
+        declared, defaults = function.node.args, defaults_of(function.node)
         test = self._test.target.function
         is_test = test is not None and function.node is test.node
         variables: dict[str, SourceValue] = {}

@@ -22,10 +22,10 @@ from coverage_plan.evidence.source.symbolic.values import (
     SourceValue,
     Symbol,
     alternatives,
-    defaults_of,
     has_decorator,
     named,
 )
+from coverage_plan.evidence.source.syntax import defaults_of
 from gpu_probe.language.algebra import Formula
 
 _ASSIGNED_ATTRIBUTE = re.compile(r"\b(?:self|cls)\.(\w+) ?(?::[^=\n]{1,80})?=[^=]")
@@ -149,7 +149,7 @@ class Attributes(NameLookup):
                         assert isinstance(maker, Function)
                         if given in keywords:
                             return self.evaluate(keywords[given], of.scope)
-                        default = defaults_of(maker).get(given)
+                        default = defaults_of(maker.node).get(given)
                         return self.evaluate(default, maker.scope) if default else MISSING
         return MISSING
 

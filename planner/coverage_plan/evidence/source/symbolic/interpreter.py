@@ -29,10 +29,10 @@ from coverage_plan.evidence.source.symbolic.values import (
     Subject,
     Symbol,
     Varying,
-    defaults_of,
     has_decorator,
 )
 from coverage_plan.evidence.source.symbolic.vocabulary import VocabularySection
+from coverage_plan.evidence.source.syntax import defaults_of
 from gpu_probe.language.algebra import Formula, opposite
 
 _MAX_DEPTH = 14
@@ -197,7 +197,7 @@ class Interpreter(Reflection):
         args = call.args if function.receiver is None else (function.receiver, *call.args)
         variables: dict[str, SourceValue] = dict(zip(positional, args, strict=False))
         keywords = dict(call.keywords)
-        defaults = defaults_of(function)
+        defaults = defaults_of(function.node)
         for name in positional[len(args) :] + [arg.arg for arg in declared.kwonlyargs]:
             if name in keywords:
                 variables[name] = keywords.pop(name)

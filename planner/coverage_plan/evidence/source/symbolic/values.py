@@ -248,15 +248,6 @@ def listed(values: Iterable[SourceValue]) -> Items:
     return Items([(True, value) for value in values])
 
 
-def defaults_of(function: Function) -> dict[str, ast.expr]:
-    declared = function.node.args
-    pairs: list[tuple[ast.arg, ast.expr | None]] = [
-        *zip(reversed(declared.posonlyargs + declared.args), reversed(declared.defaults), strict=False),
-        *zip(declared.kwonlyargs, declared.kw_defaults, strict=True),
-    ]
-    return {arg.arg: default for arg, default in pairs if default}
-
-
 def has_decorator(node: ast.AST, *names: str) -> bool:
     return decorator_named(node, *names) is not None
 
