@@ -27,6 +27,7 @@ class TestCommand:
     deselected: tuple[str, ...] = ()
     markers: str | None = None  # -m
     keywords: str | None = None  # -k
+    options: tuple[str, ...] = ()  # the words that may be for a conftest file's own options
     file_pattern: str | None = None  # replaces pytest's `python_files`
     settings_file: str | None = None
     uses_settings: bool = True  # false for unittest and scripts

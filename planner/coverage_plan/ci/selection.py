@@ -10,12 +10,14 @@ from functools import cache, cached_property, partial
 from coverage_plan.ci.checkout import Checkout, is_within, looks_like_test_file, parents
 from coverage_plan.ci.filters import passes
 from coverage_plan.ci.follow import Effort, Follower
+from coverage_plan.ci.hooks.outcomes import CollectionHooks
 from coverage_plan.ci.model import PathTarget, TestCommand
 from coverage_plan.ci.tools.pytest_line import with_addopts
 from coverage_plan.ci.tools.unittest_line import MAY_HOLD_A_CASE
 from coverage_plan.ci.trace import Command
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.evidence.source import SourceTree
+from coverage_plan.evidence.source.mark_names import MarkNames
 from coverage_plan.evidence.source.pytest_config import PytestConfig
 from coverage_plan.results import TestId
 
@@ -34,6 +36,7 @@ class Selector:
         self._renames: dict[str, bool] = {}
         self._marks = cache(source.marks)
         self._collected = cache(source.collected)
+        self._hooks = CollectionHooks(checkout, source, self._may_have_longer_names)
 
     def tests(self, file: str) -> frozenset[str]:
         if file not in self._tests:
@@ -52,14 +55,24 @@ class Selector:
             start = Command(Follower(self.checkout, Effort()), "", ("pytest",), in_workspace(command.folder))
             command = with_addopts(command, config.addopts, start)
         found: dict[str, frozenset[str]] = {}
-        for target in command.targets or (None,):
-            for file in self._files(command, target, config):
+        collected = {target: self._files(command, target, config) for target in command.targets or (None,)}
+        for target, files in collected.items():
+            for file in files:
                 tests = self.tests(file)
                 if (target and target.names) or command.deselected or command.markers or command.keywords:
                     tests = frozenset(test for test in tests if self._is_picked(command, target, config, test))
                 if tests or (not self.tests(file) and file in self._collected(("",))):  # they may be unreadable
                     found[file] = found[file] | tests if file in found else tests
-        return found
+        every = [file for files in collected.values() for file in files]
+        return self._after_hooks(command, config, every, found) if command.uses_settings else found
+
+    def _after_hooks(self, command: TestCommand, config: PytestConfig, files: list[str], found: Selected) -> Selected:
+        rootdir = config.folder if config.file else command.folder
+        outcomes = self._hooks.outcomes(command, rootdir, files, (test for each in found.values() for test in each))
+        gone = {
+            test for test, forms in outcomes.items() if not any(self._passes(command, test, marks) for marks in forms)
+        }
+        return {file: tests - gone for file, tests in found.items() if not tests or tests - gone} if gone else found
 
     def _config(self, command: TestCommand) -> PytestConfig:
         start = posixpath.commonpath([target.path for target in command.targets] or [command.folder])
@@ -92,18 +105,20 @@ class Selector:
 
     def _is_picked(self, command: TestCommand, target: PathTarget | None, config: PytestConfig, test: str) -> bool:
         parsed = TestId.parse(test)
-        file, names = parsed.file, (*parsed.classes, parsed.function)
+        names = (*parsed.classes, parsed.function)
         # A name may be one that is made at run time from the one in the source.
         if target and not all(asked.startswith(name) for asked, name in zip(target.names, names, strict=False)):
             return False
         if test[len(config.folder) :].lstrip("/").startswith(command.deselected):
             return False
-        if command.markers and passes(command.markers, partial(self._has_mark, test)) is False:
-            return False
-        return not command.keywords or passes(command.keywords, partial(self._has_keyword, file, test)) is not False
+        return not (command.markers or command.keywords) or self._passes(command, test, self._marks(test))
 
-    def _has_mark(self, test: str, name: str) -> bool | None:
-        marks = self._marks(test)
+    def _passes(self, command: TestCommand, test: str, marks: MarkNames | None) -> bool:
+        if command.markers and passes(command.markers, partial(self._has_mark, marks)) is False:
+            return False
+        return not command.keywords or passes(command.keywords, partial(self._has_keyword, test, marks)) is not False
+
+    def _has_mark(self, marks: MarkNames | None, name: str) -> bool | None:
         found = marks.has(name) if marks else None
         return None if found is False and self._may_come_from_a_plugin(name) else found
 
@@ -117,20 +132,19 @@ class Selector:
         texts = (text for path in paths if "add_marker" in (text := self.checkout.read(path) or ""))
         return frozenset(word for text in texts for word in re.findall(r"\w+", text))
 
-    def _has_keyword(self, file: str, test: str, word: str) -> bool | None:
+    def _has_keyword(self, test: str, marks: MarkNames | None, word: str) -> bool | None:
         """`-k` looks for its word in the names of the test, its class, file, folders, marks and parameters."""
-        word, marks = word.lower(), self._marks(test)
+        word, file = word.lower(), TestId.parse(test).file
         names = [posixpath.basename(file), *TestId.parse(test).names[1:], *(marks.sure if marks else ())]
         if any(word in name.lower() for name in names):
             return True
         doubtful = [file, *(marks.possible if marks else ())]
         if not marks or marks.is_open or "parametrize" in marks.sure or any(word in name.lower() for name in doubtful):
             return None
-        return (
-            None
-            if any(map(self._may_rename, (file, *(posixpath.join(p, "conftest.py") for p in parents(file)))))
-            else False
-        )
+        return None if self._may_have_longer_names(file) else False
+
+    def _may_have_longer_names(self, file: str) -> bool:
+        return any(map(self._may_rename, (file, *(posixpath.join(each, "conftest.py") for each in parents(file)))))
 
     def _may_rename(self, file: str) -> bool:
         if file not in self._renames:

@@ -18,7 +18,10 @@ from coverage_plan.scan.hunches import MOST_OF_THE_SUITE, Hunches, commands_in_v
 from coverage_plan.scan.other_ways import other_ways_to_run
 
 # Below the project's own folder of tests, such a name is for its tests of other people's code.
-_OTHER_PEOPLES = re.compile(r"(?i)^(?!tests?/)(?:.*/)?_?(?:(?:third|3rd)[_-]?party|vendor(?:ed)?|extern(?:al)?)/[^/]*")
+_OTHER_PEOPLES = re.compile(
+    r"(?i)^(?!tests?/)(?:.*/)?_?(?:(?:third|3rd)[_-]?party|vendor(?:ed)?|extern|(?P<vague>external))/[^/]*"
+)
+_OF_A_PROJECT = ("LICENSE", "LICENSE.txt", "LICENSE.md", "COPYING", "README.md", "setup.py", "pyproject.toml")
 
 
 class Selections:
@@ -65,9 +68,16 @@ class Selections:
             if posixpath.dirname(file) in beside or re.search(r"(^|/)tests?/", file)
         )
         submodules = set(re.findall(r"(?m)^\s*path\s*=\s*(\S+)", self.checkout.read(".gitmodules") or ""))
-        adopted = set(map(_other_project, self.selected)) | {""}  # CI tests it, so it is looked after here
-        own = (file for file in (*self.source.test_files(), *strays) if _other_project(file) in adopted)
+        adopted = set(map(self._other_project, self.selected)) | {""}  # CI tests it, so it is looked after here
+        own = (file for file in (*self.source.test_files(), *strays) if self._other_project(file) in adopted)
         return sorted({*self.selected, *(file for file in own if submodules.isdisjoint(parents(file)))})
+
+    def _other_project(self, file: str) -> str:
+        """The folder of the copy that it belongs to, if any. `external` also names a project's own adapters."""
+        found = _OTHER_PEOPLES.match(file)
+        if found and found["vague"]:
+            return found[0] if any(self.checkout.exists(f"{found[0]}/{name}") for name in _OF_A_PROJECT) else ""
+        return found[0] if found else ""
 
     @cached_property
     def unfollowed(self) -> list[Unfollowed]:
@@ -147,8 +157,3 @@ class Selections:
         jobs = (job for job in self.reading.jobs if not job.automatic and job.commands) if files else ()
         found = {job.name: sorted(self.selected_by([job]).keys() & files) for job in jobs}
         return {name: files for name, files in found.items() if files}
-
-
-def _other_project(file: str) -> str:
-    """The folder of the copy that it belongs to, if any."""
-    return found[0] if (found := _OTHER_PEOPLES.match(file)) else ""

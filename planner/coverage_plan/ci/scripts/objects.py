@@ -52,11 +52,11 @@ class Objects(Statements):
     def main(self, path: str, text: str) -> None:
         self.modules, self.uncalled = {}, set()
         try:
-            self._load(path, "__main__", text)
+            self.load(path, "__main__", text)
         finally:
             self.is_whole &= not self.uncalled
 
-    def _load(self, path: str, name: str, text: str = "") -> Instance:
+    def load(self, path: str, name: str, text: str = "") -> Instance:
         if path not in self.modules:
             self.modules[path] = Instance({"__name__": name, "__file__": in_workspace(path), _PATH: path})
             tree = parse_python(text or self.checkout.read(path) or "")
@@ -99,7 +99,7 @@ class Objects(Statements):
             path = next((each for each in (f"{stem}.py", f"{stem}/__init__.py") if each in self.checkout.files), None)
             is_beside = posixpath.dirname(stem) == posixpath.dirname(self.path) and path == f"{stem}.py"
             if path:
-                return self._load(path, name) if is_beside or _SERVES_CI.search(path) else Outside(name, is_own=True)
+                return self.load(path, name) if is_beside or _SERVES_CI.search(path) else Outside(name, is_own=True)
             if self.checkout.glob(f"{stem}/*.py") or (self.checkout.is_folder(stem) and _SERVES_CI.search(stem)):
                 return Instance({_PATH: f"{stem}/__init__.py"})
         return None

@@ -17,7 +17,7 @@ _FREE_WAYS = 16  # up to these, all conditions of a short script are combined
 _MOST_OUTCOMES = 8  # past these, conditions are no longer combined
 STEPS_FOR_A_SCRIPT = 400_000
 _STEPS_TO_BEGIN = 100
-_SECONDS_FOR_A_SCRIPT = 20  # far more than the steps take, unless each of them is slow
+SECONDS_FOR_A_SCRIPT = 20  # far more than the steps take, unless each of them is slow
 _STEPS_FOR_ALL_ITS_CALLS = 500_000  # of one script or subcommand, so that some are left for the others
 
 # The readers of commands go by a gap's name, and one from a script says nothing of what it stands for.
@@ -76,7 +76,7 @@ def _go_every_way(command: Command, path: str, text: str, ways: list[Way], passi
     Every unknown condition is taken both ways. Most are combined only if they change what is said of tests.
     """
     memory, steps = command.trace.scripts, STEPS_FOR_A_SCRIPT
-    deadline = time.monotonic() + _SECONDS_FOR_A_SCRIPT
+    deadline = time.monotonic() + SECONDS_FOR_A_SCRIPT
     pending: list[Decisions] = [{}]
     outcomes, met = set[frozenset[str]](), set[Hashable]()
     for given in pending:  # grows

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -62,9 +62,20 @@ def pytest(command: Command) -> Output:
             file_pattern=overrides.get("python_files"),
             settings_file=next(iter(command.find_file(line.last("-c", "--config-file") or "")), None),
             uses_addopts="addopts" not in overrides,
+            options=(*_own_options(words), *[gap("options")] * (len(command.env.get("PYTEST_ADDOPTS", ())) > 1)),
         )
         command.trace.found.commands[with_filters(found, line, command)] = None
     return Output()
+
+
+def _own_options(words: Sequence[str]) -> Iterator[str]:
+    """Those that pytest does not have, with what may be their values, and unknown words."""
+    with_value, is_own = _WITH_VALUE.split(), False
+    for before, word in pairwise(("", *words)):
+        if word.startswith("-"):
+            is_own = not word[1:2].islower() and word.partition("=")[0] not in (*with_value, *_WITHOUT_VALUE.split())
+        if is_own or (is_gap(word) and before not in with_value):
+            yield word
 
 
 def _written_settings(command: Command) -> dict[str, str]:
@@ -103,7 +114,9 @@ def with_addopts(found: TestCommand, addopts: Sequence[str], command: Command) -
     """`addopts` comes before the command line, so the line's `-m` and `-k` win."""
     line = read_options(addopts, _WITH_VALUE)
     targets = (*_targets(command, line, addopts)[0], *found.targets)
-    return with_filters(replace(found, targets=targets), line, command)
+    return with_filters(
+        replace(found, targets=targets, options=(*_own_options(addopts), *found.options)), line, command
+    )
 
 
 def folders_meant(command: Command, word: str) -> Sequence[str]:

@@ -86,13 +86,13 @@ class Cases:
         is_exact = len(texts) == len(cases) == self.count() and all(len(case) == len(self._axes) for case in cases)
         return is_exact or None
 
-    def mark_names(self) -> MarkNames:
+    def mark_names(self, with_hooks: bool) -> MarkNames:
         test = self._test
         own = [(on, mark.name) for on, mark in test.own.marks + test.around.marks if not mark.is_unittest]
         on_rows = [mark.name for each in self._parametrizations for row in each.marked_rows for _, mark in row.marks]
         found = MarkNames(frozenset(name for on, name in own if on is True))
         found |= MarkNames(possible=frozenset([*(name for _, name in own), *on_rows]))
-        for conftest in test.conftests:
+        for conftest in (each for each in test.conftests if with_hooks or each.file[-1] != "conftest"):
             found |= added_by_hooks(self._interpreter.files.text(conftest.file))
         return found
 

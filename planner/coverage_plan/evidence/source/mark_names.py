@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-_MARK_NAME = re.compile(r"\bmark\.(\w+)")
+_MARK_NAME = re.compile(r"\bmark\.(\w+)(?:\.with_args)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,8 +37,15 @@ def added_by_hooks(conftest_text: str) -> MarkNames:
         if isinstance(node, ast.Assign):
             assigned.setdefault(ast.unparse(node.targets[0]), []).append(node.value)
     added = [node.args[0] for node in nodes if isinstance(node, ast.Call) and node.args and _adds_mark(node)]
-    names = [_name_of(value) for each in added for value in assigned.get(ast.unparse(each), [each])]
+    values = [value for each in added for way in _ways(each) for value in assigned.get(ast.unparse(way), [way])]
+    names = [_name_of(way) for value in values for way in _ways(value)]
     return MarkNames(possible=frozenset(filter(None, names)), is_open=None in names)
+
+
+def _ways(value: ast.expr) -> list[ast.expr]:
+    if isinstance(value, ast.IfExp):
+        return [*_ways(value.body), *_ways(value.orelse)]
+    return [way for each in value.values for way in _ways(each)] if isinstance(value, ast.BoolOp) else [value]
 
 
 def _adds_mark(call: ast.Call) -> bool:

@@ -121,11 +121,16 @@ class SourceTree:
         }
         return False not in answers and (None if None in answers else True)
 
-    def marks(self, test_id: str) -> MarkNames | None:
-        """The names of a test's marks, whatever its parameters. None if it is not found."""
+    def marks(self, test_id: str, *, with_hooks: bool = True) -> MarkNames | None:
+        """The names of a test's marks, whatever its parameters. None if it is not found.
+
+        Args:
+            test_id: As any result file writes it.
+            with_hooks: Whether the marks that a conftest file may add count as possible.
+        """
         target = self._target(test_id)
         cases = target and self._cases_of(target)
-        return cases.mark_names() if cases else None
+        return cases.mark_names(with_hooks) if cases else None
 
     def gpus_used(self, test_id: str) -> int:
         """How many GPUs the test's own body plainly uses, as `.cuda()` and `device="cuda:1"` do. 0 if it shows none."""

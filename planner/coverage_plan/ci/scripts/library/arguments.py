@@ -16,7 +16,7 @@ class Parser(argparse.ArgumentParser):
         raise GivenUp(message)
 
 
-def _declare(way: Way, target: Any, *flags: Any, **settings: Any) -> Instance:
+def declare(way: Way, target: Any, *flags: Any, **settings: Any) -> Any:
     kept = {name: value for name, value in settings.items() if name in _KEPT}
     action = kept.get("action", "store")
     if isinstance(action, Outside) and action.path == "argparse.BooleanOptionalAction":
@@ -28,10 +28,13 @@ def _declare(way: Way, target: Any, *flags: Any, **settings: Any) -> Instance:
     if "type" in settings:
         kept["type"] = lambda text: way.call(settings["type"], [text], {})
     try:
-        if action not in ("help", "version"):
-            target.add_argument(*flags, **kept)
+        return None if action in ("help", "version") else target.add_argument(*flags, **kept)
     except argparse.ArgumentError as error:
         raise GivenUp(str(error)) from None
+
+
+def _add_argument(way: Way, parser: Parser, *flags: Any, **settings: Any) -> Instance:
+    declare(way, parser, *flags, **settings)
     return Instance()
 
 
@@ -60,7 +63,7 @@ def _face(way: Way, parser: Parser) -> Instance:
 
     made = Instance(identity=parser)
     made.attributes |= {
-        "add_argument": partial(_declare, way, parser),
+        "add_argument": partial(_add_argument, way, parser),
         "add_subparsers": commands,
         **dict.fromkeys(("add_argument_group", "add_mutually_exclusive_group"), lambda *_, **__: made),
         "set_defaults": parser.set_defaults,

@@ -23,7 +23,8 @@ def variable(way: Way, environment: Environment, key: Any, default: Any = None) 
     way.command.trace.names_used.add(name)
     if name in environment:
         return environment[name]
-    return gap(name) if _SWITCH.fullmatch(text_of(default)) or _SET_BY_THE_SYSTEM.match(name) else default
+    may_be_set = UNKNOWN in environment or _SET_BY_THE_SYSTEM.match(name)
+    return gap(name) if may_be_set or _SWITCH.fullmatch(text_of(default)) else default
 
 
 def _take_variable(way: Way, environment: Environment, key: Any, default: Any = None) -> Any:
