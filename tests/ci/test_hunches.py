@@ -53,3 +53,38 @@ def test_the_steps_after_an_endless_one_are_followed(tmp_path, monkeypatch):
     monkeypatch.setattr("coverage_plan.ci.follow.STEPS_FOR_A_JOB", 1_000)
     endless = "for a in {1..99}; do for b in {1..99}; do check tests/$a $b; done; done"
     assert outcome(scanned(tmp_path, {WORKFLOW: f"{workflow(endless)}      - run: {MOST}\n"})) == "ab"
+
+
+LOST = {"dev": '#!/bin/sh\n"$(pick_a_tool)" --now\n', "run_tests.sh": "./dev\n", "test.sh": "python demo.py\n"}
+LOST["demo.py"] = "import torch\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("./dev test", "o?abg"),
+        ("bash run_tests.sh", "o?abg"),
+        ("./dev test wheel", "o"),
+        ("./dev build", "o"),
+        ("bash test.sh", "o"),
+        ("pytest tests/test_*.py; ./dev test", "abo"),
+        ("pytest tests/test_*.py; ./dev test gpu", "abo?g"),
+    ],
+)
+def test_a_command_that_is_named_for_the_suite_and_leads_to_no_test(tmp_path, script, expected):
+    assert outcome(scanned(tmp_path, LOST | {WORKFLOW: workflow(f"pytest other; {script}")})) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "script", "expected"),
+    [
+        ("Run all unit tests", "checker --now", "o?abg"),
+        ("Test with pytest", "mkdir out  # pytest", "o"),
+        ("Install pytest", "checker --now", "o"),
+        ("Test the wheel", "checker --now", "o"),
+        ("Run tests", "pytest other", "o"),
+    ],
+)
+def test_a_step_that_is_named_for_the_suite_and_leads_to_no_test(tmp_path, name, script, expected):
+    text = workflow("pytest other") + f"      - name: {name}\n        run: {script}\n"
+    assert outcome(scanned(tmp_path, {WORKFLOW: text})) == expected

@@ -428,3 +428,9 @@ def test_a_project_s_own_tests_of_other_people_s_code_count(tmp_path):
     files = dict.fromkeys(["tests/third_party/test_x.py", "third_party/x/tests/test_x.py"], "def test_x(): pass\n")
     found = scanned(tmp_path, files | {WORKFLOW: workflow("pytest other tests/gpu tests/test_*.py")})
     assert found.unselected.files == ("tests/third_party/test_x.py",)
+
+
+def test_a_folder_called_external_is_a_copy_only_if_it_looks_like_a_project(tmp_path):
+    files = dict.fromkeys(["src/external/tests/test_x.py", "external/lib/test_y.py"], "def test_x(): pass\n")
+    found = scanned(tmp_path, files | {"external/lib/LICENSE": "", WORKFLOW: workflow("pytest other tests")})
+    assert found.unselected.files == ("src/external/tests/test_x.py",)

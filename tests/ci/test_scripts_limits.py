@@ -71,7 +71,7 @@ RECORD = "from dataclasses import dataclass\n@dataclass(frozen=True)\nclass Pair
     ],
 )
 def test_slow_steps_end_too(tmp_path, monkeypatch, script):
-    monkeypatch.setattr(reading, "_SECONDS_FOR_A_SCRIPT", 1)
+    monkeypatch.setattr(reading, "SECONDS_FOR_A_SCRIPT", 1)
     began = time.monotonic()
     scan_of(tmp_path, script)
     assert time.monotonic() - began < 20

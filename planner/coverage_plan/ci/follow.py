@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import takewhile
 
 from coverage_plan.ci.checkout import Checkout
 from coverage_plan.ci.detours import followed_unless_a_detour, passed_over
+from coverage_plan.ci.expectations import expecting_tests
 from coverage_plan.ci.model import EVERYTHING, CiJob, RunnerLabel
 from coverage_plan.ci.shell.interpreter import Shell
 from coverage_plan.ci.shell.replays import remembered
@@ -129,6 +131,7 @@ _EDITORS = (editing.sed, editing.awk, editing.cut, editing.paste, editing.comm)
 _TEXT_PROGRAMS = text.PROGRAMS | {each.__name__: each for each in (*_FILTERS, *_EDITORS)}
 _TEXT_PROGRAMS |= dict.fromkeys(("egrep", "fgrep"), searching.grep)
 _PROGRAMS = _TEXT_PROGRAMS | {name: reader for names, reader in _READERS.items() for name in names.split()}
+_START_NOTHING = (_no_tests, _question, packages.installer, files.copy, files.git, pytest)  # that is not seen
 
 
 @lru_cache(maxsize=4096)
@@ -137,6 +140,15 @@ def _program_name(word: str) -> str:
     if is_gap(name):  # `$PYTHON`
         return next((each for each in ("pytest", "pip", "python", "docker") if each in name), name)
     return re.sub(r"(?<=python)[\d.]+t?$|(?<=pip)[\d.]+$", "", name)
+
+
+def _title(command: Command) -> str:
+    """The words that say what a command is for: `test all` of `./dev test all`, or the name of its script."""
+    words = list(map(posixpath.basename, takewhile(re.compile(r"[^-\s]\S*").fullmatch, command.words[:3])))
+    if words and TEST_WORD.search(words[0]):
+        return " ".join(words)
+    is_a_folder = words[1:2] == ["tests"] and "/" not in command.words[0]  # that a linter is given, say
+    return "" if is_a_folder else " ".join(words[1:])
 
 
 def _is_named_for_tests(job: str) -> bool:
@@ -221,7 +233,9 @@ class Follower(Trace):
         self.found.gpu_hint = self.found.gpu_hint or _GPU_HINTS.get(name, "")
         self.one_offs += name in _ONE_OFFS
         self._used_a_test_tool |= name in _TEST_TOOLS
-        with self._nested(key):
+        is_idle = name in _TEXT_PROGRAMS or _PROGRAMS.get(name) in _START_NOTHING
+        with self._nested(key), expecting_tests(self, command.where, "" if is_idle else _title(command)):
+            self.programs_started += not is_idle
             output = self._dispatch(command, name)
         # What a program prints is known only of those that are followed for their text.
         return output if any(output.text) or name in _TEXT_PROGRAMS else replace(output, text=(gap("output"),))
@@ -299,6 +313,7 @@ class Follower(Trace):
                 packages=frozenset(found.packages),
                 files_read=tuple(self.files_read),
                 tests_printed=tuple(self.tests_printed.items()),
+                expected=tuple(self.expected),
                 led_to_tests=frozenset(self.led_to_tests),
                 runs_other_tests=found.runs_other_tests or job.runs_other_tests,
             )

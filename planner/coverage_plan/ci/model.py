@@ -68,6 +68,7 @@ class CiJob:
     files_read: tuple[str, ...] = ()  # its scripts, and the lists that they open
     led_to_tests: frozenset[str] = frozenset()  # those of the scripts
     tests_printed: tuple[tuple[str, frozenset[str]], ...] = ()  # by the test runner that listed them
+    expected: tuple[Unfollowed, ...] = ()  # its steps and commands that are named for tests, and led to none
     result_names: tuple[str, ...] = ()  # patterns for what its logs and artifacts are called
     runs_other_tests: bool = False  # ctest, cargo and the like
 

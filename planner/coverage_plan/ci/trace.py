@@ -52,6 +52,7 @@ class JobFindings:
     unfollowed: dict[Unfollowed, None] = field(default_factory=dict)
     packages: set[str] = field(default_factory=set)
     runs_other_tests: bool = False
+    runs_the_product: bool = False  # an example or a benchmark, which may be all that a step means by a test
     gpu_hint: str = ""
 
     @property
@@ -67,6 +68,7 @@ class JobFindings:
         self.commands |= other.commands
         self.unfollowed |= other.unfollowed
         self.runs_other_tests |= other.runs_other_tests
+        self.runs_the_product |= other.runs_the_product
 
 
 @dataclass
@@ -98,6 +100,7 @@ class Memory:
     detours: dict[str, JobFindings] = field(default_factory=dict)  # by text, what each of them sets up
     replays: dict[str, dict[Hashable, list[Any]]] = field(default_factory=dict)  # by text and call
     scripts: ScriptMemory = field(default_factory=ScriptMemory)
+    fruitful: set[str] = field(default_factory=set)  # the places that are named for tests, and led to some in any job
 
 
 class Trace(ABC):
@@ -120,6 +123,8 @@ class Trace(ABC):
         self.files_read: dict[str, None] = {}
         self.led_to_tests: set[str] = set()  # of those
         self.tests_printed: dict[str, frozenset[str]] = {}  # by the place of the test runner that listed them
+        self.expected: dict[Unfollowed, None] = {}  # what is named for tests, and led to none in this job
+        self.fruitful, self.programs_started = memory.fruitful, 0
         self._done: set[Hashable] = set()
         self.pipelines: list[tuple[str, str]] = []  # path and text of those that it uploads to Buildkite
 
@@ -163,6 +168,18 @@ class Trace(ABC):
         return self._finding_into(JobFindings())
 
     @contextmanager
+    def watching(self) -> Iterator[JobFindings]:
+        """Gives what is found meanwhile, even if the job had found it before."""
+        own, set_aside = self.found, self.set_aside
+        self.set_aside += len(own.commands) + len(own.unfollowed)
+        self.found = JobFindings()
+        try:
+            yield self.found
+        finally:
+            own.add(self.found)
+            self.found, self.set_aside = own, set_aside
+
+    @contextmanager
     def _finding_into(self, findings: JobFindings) -> Iterator[JobFindings]:
         before, self.found = self.found, findings
         try:
@@ -177,8 +194,10 @@ class Trace(ABC):
         return is_new
 
     def count_found(self) -> int:
-        places = (self.found, *self.remote.values())
-        return self.set_aside + sum(len(each.commands) + len(each.unfollowed) for each in places)
+        return self.set_aside + len(self.found.commands) + len(self.found.unfollowed) + self.count_found_elsewhere()
+
+    def count_found_elsewhere(self) -> int:
+        return sum(len(each.commands) + len(each.unfollowed) for each in self.remote.values())
 
     @contextmanager
     def noting_tests(self, script: str) -> Iterator[None]:

@@ -116,6 +116,8 @@ class Selections:
                 what = f"{job.name} holds test commands, but how a job reaches them was not found"
                 name = posixpath.basename(job.name) if "" in scope else ""  # it was followed without its arguments
                 found.append(Unfollowed(job.where, what, tuple(sorted(scope)), name))
+        expected = (each for job in self.reading.jobs if job.automatic for each in job.expected)
+        found += (each for each in expected if each.where not in self.reading.effort.memory.fruitful)
         if len(self.selected) < MOST_OF_THE_SUITE * len(self.files):
             found += commands_in_vain(self.selector, self.jobs)
         return [*found, *other_ways_to_run(self.reading, self.files, self.selected)]

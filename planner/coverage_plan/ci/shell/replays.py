@@ -106,14 +106,14 @@ def remembered(shell: Process, text: str, call: Hashable, run: Callable[[], Outp
 def _noting(shell: Process) -> Iterator[_Notes]:
     """The job's own notes are set aside meanwhile, so that what it knew already is noted too."""
     trace, notes = shell.trace, _Notes()
-    own = trace.found, trace.files_read, trace.names_used, shell.lines_met, trace.listed, trace.set_aside
-    trace.set_aside += len(trace.found.commands) + len(trace.found.unfollowed)
-    trace.found, trace.files_read, trace.names_used = notes.found, notes.files_read, notes.names_used
+    own = trace.files_read, trace.names_used, shell.lines_met, trace.listed
+    trace.files_read, trace.names_used = notes.files_read, notes.names_used
     shell.lines_met, trace.listed = notes.lines_met, notes.listings
     try:
-        yield notes
+        with trace.watching() as notes.found:
+            yield notes
     finally:
-        trace.found, trace.files_read, trace.names_used, shell.lines_met, trace.listed, trace.set_aside = own
+        trace.files_read, trace.names_used, shell.lines_met, trace.listed = own
         notes.led_to_tests = trace.led_to_tests & notes.files_read.keys()
         notes.add_to(shell)
 

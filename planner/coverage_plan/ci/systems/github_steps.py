@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from coverage_plan.ci.expectations import expecting_tests
 from coverage_plan.ci.follow import Follower
 from coverage_plan.ci.model import EVERYTHING
 from coverage_plan.ci.systems.expressions import Context, Open, as_choices, condition, interpolated, resolved
@@ -53,7 +54,8 @@ class Steps:
                 continue
             variables = _RUNNER_ENV | {name: as_choices(value) for name, value in env.items()}
             command = Command(self.follower, place_of(step.get("run") or step.get("uses") or step), env=variables)
-            with self.follower.for_one_step(command.where, as_text(step.get("run"))):
+            expecting = expecting_tests(self.follower, command.where, as_text(step.get("name")))
+            with expecting, self.follower.for_one_step(command.where, as_text(step.get("run"))):
                 found = (self._uses if "uses" in step else self._run)(command, {**defaults, **step}, own)
                 outputs[as_text(step.get("id"))] = Open(outputs=Open(found))
         return {

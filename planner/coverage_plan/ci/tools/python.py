@@ -122,6 +122,7 @@ def _file(command: Command, path: str) -> Output:
         if defines_tests or looks_like_test_file(path):
             add_test_run(command, [PathTarget(path)])
         is_only_tests = defines_tests and "def test_" in text and re.fullmatch(r"test_.*|.*_test\.py", name)
+        command.trace.found.runs_the_product |= bool(_COMPUTES.search(text)) and not _STARTS_TESTS.search(text)
         if not is_only_tests or ".discover(" in text:
             note_python(command, text, path)
             return _own_program(command, path, text)
