@@ -23,6 +23,7 @@ _ABOUT_TESTS = re.compile(
     r"|\$\{?\w*tests?_?(?:cmd|command|script|runner|file|path|dir|suite)"
     r"|(?:\b(?:make|just|bazel|poe)|-m) [^\n;|&]*(?<!la)test"
 )
+_ASKS_FOR_TESTS = re.compile(r"(?i)(?:[a-z]+[-_]?)?(?<!la)tests?(?:[-_]\w+)?")
 _NAME = re.compile(r"[\w.-]+\.(?:sh|bash|py|ps1|bat)\b|\w+")
 
 
@@ -72,6 +73,8 @@ def passed_over() -> Output:
 
 def _may_lead_to_tests(command: Command, text: str, functions: Mapping[str, Definition]) -> bool:
     """Going by its words and arguments, and by the functions, variables and scripts that those name in turn."""
+    if any(map(_ASKS_FOR_TESTS.fullmatch, command.arguments[:3])):  # of a script that finds its subcommands by name
+        return True
     checkout, texts, seen = command.trace.checkout, [text, *command.arguments, command.stdin or ""], set[str]()
     own = {"BASH_SOURCE", *_set_before_use(text)}
     for each in texts:  # grows

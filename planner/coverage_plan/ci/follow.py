@@ -19,8 +19,10 @@ from coverage_plan.ci.shell.state import printed
 from coverage_plan.ci.tools import (
     docker,
     editing,
+    feeding,
     files,
     launchers,
+    other_frameworks,
     other_suites,
     packages,
     queries,
@@ -51,7 +53,7 @@ MOST_NESTING = 24
 _MOST_CALLS_OF_ITSELF = 4
 
 # These take paths of tests, or the word `test`, without running any.
-_RUNS_NO_TESTS = """rm mkdir rmdir touch chmod chown tar zip unzip gzip du df tree wc diff stat file curl
+_RUNS_NO_TESTS = """mkdir rmdir touch chmod chown tar zip unzip gzip du df tree wc diff stat file curl
     wget aws gsutil gcloud az gh scp sleep kill pkill trap wait export unset ulimit umask shopt hash date uname nproc
     mktemp ruff black isort flake8 pylint mypy pyright ty pyrefly yapf codespell bandit pydocstyle pycodestyle pyflakes
     ufmt pre-commit prek clang-format clang-tidy shellcheck yamllint lintrunner sphinx-build mkdocs codecov codecovcli
@@ -97,7 +99,10 @@ def _buildkite_agent(command: Command) -> Output:
 
 
 _READERS: dict[str, Callable[[Command], Output]] = {
-    "pytest py.test nosetests nose2": pytest,
+    "pytest py.test": pytest,
+    "nosetests nose nose2": other_frameworks.nose,
+    "stestr": other_frameworks.stestr,
+    "parallel": feeding.parallel,
     "unittest xmlrunner": unittest,
     "python py pypy": python,
     "bash sh zsh dash": shells.bash,
@@ -117,6 +122,7 @@ _READERS: dict[str, Callable[[Command], Output]] = {
     "pip apt apt-get yum dnf brew choco apk rapids-pip-retry": packages.installer,
     "conda mamba micromamba rapids-mamba-retry rapids-conda-retry": _conda,
     "cp mv ln rsync": files.copy,
+    "rm": files.remove,
     "git": files.git,
     "ctest cmake ninja meson bazel bazelisk nix conda-build rattler-build": other_suites.build_tool,
     "cargo go julia npm npx yarn node mvn gradle gradlew sbt dotnet swift rscript lit": other_suites.foreign_language,
@@ -126,12 +132,20 @@ _READERS: dict[str, Callable[[Command], Output]] = {
     "which type": _question,
     _RUNS_NO_TESTS: _no_tests,
 }
-_FILTERS = (searching.grep, searching.find, searching.xargs, searching.circleci, queries.jq, queries.yq)
+_FILTERS = (searching.grep, searching.find, feeding.xargs, searching.circleci, queries.jq, queries.yq)
 _EDITORS = (editing.sed, editing.awk, editing.cut, editing.paste, editing.comm)
 _TEXT_PROGRAMS = text.PROGRAMS | {each.__name__: each for each in (*_FILTERS, *_EDITORS)}
 _TEXT_PROGRAMS |= dict.fromkeys(("egrep", "fgrep"), searching.grep)
 _PROGRAMS = _TEXT_PROGRAMS | {name: reader for names, reader in _READERS.items() for name in names.split()}
-_START_NOTHING = (_no_tests, _question, packages.installer, files.copy, files.git, pytest)  # that is not seen
+_START_NOTHING = (
+    _no_tests,
+    _question,
+    packages.installer,
+    files.copy,
+    files.remove,
+    files.git,
+    pytest,
+)  # that is not seen
 
 
 @lru_cache(maxsize=4096)
@@ -237,6 +251,7 @@ class Follower(Trace):
         with self._nested(key), expecting_tests(self, command.where, "" if is_idle else _title(command)):
             self.programs_started += not is_idle
             output = self._dispatch(command, name)
+        output = replace(output, success=Success.UNKNOWN) if name in _GPU_HINTS else output
         # What a program prints is known only of those that are followed for their text.
         return output if any(output.text) or name in _TEXT_PROGRAMS else replace(output, text=(gap("output"),))
 

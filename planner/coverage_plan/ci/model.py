@@ -28,10 +28,10 @@ class TestCommand:
     markers: str | None = None  # -m
     keywords: str | None = None  # -k
     options: tuple[str, ...] = ()  # the words that may be for a conftest file's own options
-    file_pattern: str | None = None  # replaces pytest's `python_files`
+    file_pattern: str | None = None  # by which unittest discovers files
+    overrides: tuple[tuple[str, str], ...] = ()  # -o
     settings_file: str | None = None
     uses_settings: bool = True  # false for unittest and scripts
-    uses_addopts: bool = True
 
 
 @dataclass(frozen=True, slots=True)

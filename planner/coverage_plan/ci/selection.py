@@ -5,11 +5,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cache, cached_property, partial
+from functools import cache, partial, reduce
 
-from coverage_plan.ci.checkout import Checkout, is_within, looks_like_test_file, parents
+from coverage_plan.ci.checkout import Checkout, is_within, parents
 from coverage_plan.ci.filters import passes
 from coverage_plan.ci.follow import Effort, Follower
+from coverage_plan.ci.hidden_marks import HiddenMarks
 from coverage_plan.ci.hooks.outcomes import CollectionHooks
 from coverage_plan.ci.model import PathTarget, TestCommand
 from coverage_plan.ci.tools.pytest_line import with_addopts
@@ -25,7 +26,9 @@ Selected = Mapping[str, frozenset[str]]  # by file: the ids of its selected test
 
 # With any of these, a test's name at run time has more in it than its source shows.
 _LONGER_NAMES = re.compile(r"instantiate_|parameteri[sz]ed|parametri[sz]e|params *=|generate_tests|\bddt\b")
-_PLUGIN = re.compile(r"(?:plugin|pytest|testing|fixtures|hooks|marker).*(?<!conftest)\.py$")
+_MAKES_TESTS = re.compile(
+    r"(?:globals|locals|vars)\(\)(?:\[[^\n=]*\] ?=|\.update)|(?<!\.)setattr\(\s*(?:\w*Test|sys\.modules)"
+)
 
 
 class Selector:
@@ -36,6 +39,8 @@ class Selector:
         self._renames: dict[str, bool] = {}
         self._marks = cache(source.marks)
         self._collected = cache(source.collected)
+        self._hidden = HiddenMarks(checkout)
+        self._marks_around = cache(self._hidden.around)
         self._hooks = CollectionHooks(checkout, source, self._may_have_longer_names)
 
     def tests(self, file: str) -> frozenset[str]:
@@ -51,11 +56,15 @@ class Selector:
 
     def _select(self, command: TestCommand) -> Selected:
         config = self._config(command)
-        if command.uses_settings and command.uses_addopts and config.addopts:
+        if command.uses_settings and config.addopts:
             start = Command(Follower(self.checkout, Effort()), "", ("pytest",), in_workspace(command.folder))
             command = with_addopts(command, config.addopts, start)
         found: dict[str, frozenset[str]] = {}
         collected = {target: self._files(command, target, config) for target in command.targets or (None,)}
+        every = [file for files in collected.values() for file in files]
+        overruled = self._hooks.overruled(every) if command.markers or command.keywords else ()
+        command = replace(command, markers="") if "markexpr" in overruled else command
+        command = replace(command, keywords="") if "keyword" in overruled else command
         for target, files in collected.items():
             for file in files:
                 tests = self.tests(file)
@@ -63,8 +72,37 @@ class Selector:
                     tests = frozenset(test for test in tests if self._is_picked(command, target, config, test))
                 if tests or (not self.tests(file) and file in self._collected(("",))):  # they may be unreadable
                     found[file] = found[file] | tests if file in found else tests
-        every = [file for files in collected.values() for file in files]
-        return self._after_hooks(command, config, every, found) if command.uses_settings else found
+        found = dict(self._after_hooks(command, config, every, found)) if command.uses_settings else found
+        for target, files in collected.items():
+            for file in (file for file in files if file not in found):
+                found |= {file: tests} if (tests := self._on_second_sight(command, target, config, file)) else {}
+        return found
+
+    def _on_second_sight(
+        self, command: TestCommand, target: PathTarget | None, config: PytestConfig, file: str
+    ) -> frozenset[str]:
+        """Of a file that seems to be dropped whole, the tests that may be selected for what is not plain to see."""
+        tests = self.tests(file)
+        marks = [self._marks(test) or MarkNames(is_open=True) for test in tests]
+        if tests and _MAKES_TESTS.search(self.checkout.read(file) or ""):
+            shared = MarkNames(frozenset.intersection(*(each.sure for each in marks)))
+            more = MarkNames(possible=frozenset(["parametrize", *self._marks_around(file)]))
+            is_kept = file[len(config.folder) :].lstrip("/") not in command.deselected
+            return tests if is_kept and self._passes(command, min(tests), shared | more) else frozenset()
+        asked = set(re.findall(r"[\w-]+", f"{command.markers or ''} {command.keywords or ''}"))
+        asked |= {"parametrize"} if command.keywords else set()
+        unseen = asked.difference(("and", "or", "not"), *(each.sure | each.possible for each in marks))
+        if not (hidden := unseen and unseen & self._marks_around(file)):
+            return frozenset()
+        named = (
+            test for test in tests if self._is_picked(replace(command, markers="", keywords=""), target, config, test)
+        )
+        more = MarkNames(possible=frozenset(hidden))
+        return frozenset(test for test in named if self._passes_only_with(more, command, test))
+
+    def _passes_only_with(self, more: MarkNames, command: TestCommand, test: str) -> bool:
+        marks = self._marks(test) or MarkNames(is_open=True)
+        return self._passes(command, test, marks | more) and not self._passes(command, test, marks)
 
     def _after_hooks(self, command: TestCommand, config: PytestConfig, files: list[str], found: Selected) -> Selected:
         rootdir = config.folder if config.file else command.folder
@@ -81,7 +119,7 @@ class Selector:
         )
         if not config.file and command.targets:  # pytest then looks above each path
             config = self.source.pytest_config(command.targets[0].path)
-        return config.overridden("python_files", command.file_pattern) if command.file_pattern else config
+        return reduce(lambda before, override: before.overridden(*override), command.overrides, config)
 
     def _files(self, command: TestCommand, target: PathTarget | None, config: PytestConfig) -> list[str]:
         if target and not command.uses_settings:
@@ -124,13 +162,7 @@ class Selector:
 
     def _may_come_from_a_plugin(self, mark: str) -> bool:
         """One with brackets, which no decorator can write, or one that a plugin of the project's may add."""
-        return not re.fullmatch(r"[\w-]+", mark) or mark in self._words_of_plugins
-
-    @cached_property
-    def _words_of_plugins(self) -> frozenset[str]:
-        paths = (path for path in self.checkout.files if _PLUGIN.search(path) and not looks_like_test_file(path))
-        texts = (text for path in paths if "add_marker" in (text := self.checkout.read(path) or ""))
-        return frozenset(word for text in texts for word in re.findall(r"\w+", text))
+        return not re.fullmatch(r"[\w-]+", mark) or mark in self._hidden.of_plugins
 
     def _has_keyword(self, test: str, marks: MarkNames | None, word: str) -> bool | None:
         """`-k` looks for its word in the names of the test, its class, file, folders, marks and parameters."""
@@ -139,7 +171,7 @@ class Selector:
         if any(word in name.lower() for name in names):
             return True
         doubtful = [file, *(marks.possible if marks else ())]
-        if not marks or marks.is_open or "parametrize" in marks.sure or any(word in name.lower() for name in doubtful):
+        if not marks or marks.has("parametrize") is not False or any(word in name.lower() for name in doubtful):
             return None
         return None if self._may_have_longer_names(file) else False
 

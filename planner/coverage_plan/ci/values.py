@@ -7,6 +7,7 @@ depends on a branch is a tuple of the texts that it may be.
 import itertools
 import math
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -50,6 +51,11 @@ def without_gaps(text: str, filler: str = "") -> str:
 def shown(text: str) -> str:
     """The text for a person, with each gap as `<name>`."""
     return _GAP.sub(r"<\1>", text)
+
+
+def shell_quoted(text: str) -> str:
+    """An unknown word stays bare, since it may be several."""
+    return text if is_gap(text) else shlex.quote(text)
 
 
 def narrowed(choices: Iterable[str]) -> Choices:

@@ -31,6 +31,11 @@ class Workspace:
         if found is not None and self.checkout.exists(found) and self.existing(absolute(cwd, target)) is None:
             self.mounts[absolute(cwd, target)] = found
 
+    def copied_into(self, folder: str) -> list[str]:
+        """The tests of the checkout that the job has put somewhere below an absolute path."""
+        inside = (found for mount, found in self.mounts.items() if found and mount.startswith(f"{folder}/"))
+        return list(filter(self.checkout.holds_tests, inside))
+
     def write(self, path: str, texts: Choices, append: bool) -> None:
         """What is added to a log is not kept, since every branch would double its texts."""
         if append and _LOG.search(path):

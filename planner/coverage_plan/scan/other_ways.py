@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from coverage_plan.ci import CiReading, Unfollowed
 from coverage_plan.ci.checkout import is_within
@@ -18,6 +18,8 @@ _NOT_A_SELECTION = re.compile(
 )
 _FILE_NAME = re.compile(r"[\w./-]+\.py\b")
 _PLAIN_VALUE = re.compile(r"""(?m)^[ \t]*(?:- |[\w-]+: )+["']?([\w./-]+\.py)\b""")  # of a matrix or an input
+_IMPORT = re.compile(r"(?m)^[ \t]*(?:from ([\w.]+) )?import (\([^)]*|.*)")
+_CALLS_A_TEST = re.compile(r"(?m)(?:^[ \t]*|: |\.)test_\w+\(")
 _STARTS_PROCESSES = re.compile(r"subprocess|torchrun|torch\.distributed\.run|os\.system|mpirun|runpy|launch")
 
 
@@ -33,6 +35,10 @@ def other_ways_to_run(reading: CiReading, files: Iterable[str], selected: Collec
     # LLVM's lit finds its tests by itself, from a build target of any name.
     if for_lit := tuple(file for file in left if re.search(r"(?m)^# RUN: ", checkout.read(file) or "")):
         yield Unfollowed(for_lit[0], "its `RUN:` line is for lit, whose choice is not followed", for_lit)
+    programs = {path for job in reading.jobs if job.automatic for path in job.files_read if path.endswith(".py")}
+    for path in sorted({*programs, *selected}):
+        if called := tuple(_called_by(checkout.read(path) or "", left, is_a_test=path in selected)):
+            yield Unfollowed(path, "it imports tests, and may run them itself", called)
     targets = set(map(checkout.real, selected))
     if linked := tuple(file for file in left if checkout.real(file) in targets):
         yield Unfollowed(linked[0], "a link makes it the same file as a selected one", linked)
@@ -61,6 +67,20 @@ def _named(reading: CiReading, left: Iterable[str], selected: Collection[str]) -
         values = "\n".join(_PLAIN_VALUE.findall(code_of(reading, path)))
         found[path] = files_in(values) - explained
     return ((path, files) for path, files in found.items() if files)
+
+
+def _called_by(text: str, left: Sequence[str], is_a_test: bool) -> Iterator[str]:
+    """A test file imports another for its helpers too, so there only the call of a test counts."""
+    statements = (
+        _IMPORT.findall(text)
+        if _CALLS_A_TEST.search(text) or (not is_a_test and "TestSuite" in text) or "loadTestsFrom" in text
+        else ()
+    )
+    for base, names in statements:
+        modules = [base, *(f"{base}.{name}" for name in re.findall(r"[\w.]+", names))]
+        takes_tests = not is_a_test or re.search(r"\btest_", names)
+        for module in (each.replace(".", "/").strip("/") for each in modules if takes_tests and "test" in each):
+            yield from (file for file in left if f"/{file}".endswith(f"/{module}.py"))
 
 
 def _in_commands(reading: CiReading) -> set[str]:

@@ -39,16 +39,16 @@ def excerpt_of(path: str, text: str) -> Excerpt | None:
     if parse_python(text) is None:
         return None
     tree = _WithoutIdleMarks(text).visit(parse(text))  # a tree of its own, since it is changed
-    hooks = _needed_for({ON_EACH_ITEM, ON_ALL_ITEMS}, tree.body)
+    hooks = needed_for({ON_EACH_ITEM, ON_ALL_ITEMS}, tree.body)
     if takes_a_share := bool(_TAKES_A_SHARE.search(_source(hooks))):
         _cut_after_marking(hooks)
-        hooks = _needed_for({ON_EACH_ITEM, ON_ALL_ITEMS}, tree.body)
+        hooks = needed_for({ON_EACH_ITEM, ON_ALL_ITEMS}, tree.body)
     rest = [each for each in tree.body if each not in hooks]
     changed = sorted(_changed_by(rest) & {name for each in hooks for name in _set_by(each)})
     return Excerpt(
         path,
         "\n".join([_source(hooks), *(f"{name} = set_by_another_hook" for name in changed)]).strip(),
-        _source(_needed_for({ADD_OPTIONS}, tree.body)),
+        _source(needed_for({ADD_OPTIONS}, tree.body)),
         bool(_DROPS.search(_source(hooks))) and not takes_a_share,
         added_by_hooks(_source(rest)),
         takes_a_share,
@@ -93,7 +93,7 @@ def _source(statements: list[ast.stmt]) -> str:
     return ast.unparse(ast.Module(statements, []))
 
 
-def _needed_for(names: set[str], body: list[ast.stmt]) -> list[ast.stmt]:
+def needed_for(names: set[str], body: list[ast.stmt]) -> list[ast.stmt]:
     left, needed = {each: _set_by(each) for each in body}, set(names)
     while more := [each for each, sets in left.items() if sets & needed]:
         needed |= {"*", *(node.id for each in more for node in ast.walk(each) if isinstance(node, ast.Name))}

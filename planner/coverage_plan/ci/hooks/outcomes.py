@@ -55,6 +55,10 @@ class CollectionHooks:
                 return {}
         return {test: forms for test in tests if (forms := known[test]) is not None}
 
+    def overruled(self, files: Collection[str]) -> set[str]:
+        """The options that the conftest files above these may set."""
+        return {name for each in self._conftests(files) for name in each.options_overruled}
+
     def _conftests(self, files: Collection[str]) -> tuple[Excerpt, ...]:
         """A hook for all items gets those of other folders too. None of them, if one cannot be read."""
         folders = {

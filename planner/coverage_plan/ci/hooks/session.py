@@ -113,7 +113,9 @@ class Session(Objects):
         return super().attribute(subject, name)
 
     def call(self, callee: Any, arguments: Sequence[Any], keywords: dict[str, Any]) -> Any:
-        if isinstance(callee, Outside) and callee.path.endswith(".add_marker"):  # of a class, or of an unknown item
+        if isinstance(callee, Outside) and callee.path.endswith(
+            (".add_marker", "markers.append", "matches.add")
+        ):  # of a class, or of an unknown item
             raise GivenUp("a mark for something else than an item")
         if is_unknown(callee) and not isinstance(callee, Outside):
             self.hand_over([arguments, keywords])

@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from itertools import pairwise
 
 from coverage_plan.ci.shell.conditions import holds
+from coverage_plan.ci.shell.expansion import Expander
 from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import Jump, Process, as_array
 from coverage_plan.ci.shell.syntax import BREAK, KEEP, quoted
@@ -47,9 +48,25 @@ def _shift(shell: Process, command: Command) -> Output:
 
 
 def _set(shell: Process, command: Command) -> Output:
-    if command.arguments[:1] == ("--",):
-        shell.variables["@"] = (as_array(command.arguments[1:]),)
+    words = command.arguments
+    if "--" in words or re.match(r"[^-+⟦]", "".join(words[:1])):
+        shell.variables["@"] = (
+            as_array(words[words.index("--") + 1 :] if "--" in words and words[0][:1] in "-+" else words),
+        )
     return Output()
+
+
+def _let(shell: Process, command: Command) -> Output:
+    Expander(shell).calculate(" ".join(command.arguments))
+    return Output(success=Success.UNKNOWN)
+
+
+def _compgen(shell: Process, command: Command) -> Output:
+    if command.arguments[:2] != ("-A", "function"):
+        return Output((gap("output"),), Success.UNKNOWN)
+    return Output(
+        ("".join(f"{name}\n" for name in sorted(shell.functions) if name.startswith("".join(command.words[3:]))),)
+    )
 
 
 def _eval(shell: Process, command: Command) -> Output:
@@ -113,13 +130,17 @@ def _mapfile(shell: Process, command: Command) -> Output:
 def _getopts(shell: Process, command: Command) -> Output:
     letters, name, *_ = (*command.arguments, "", "")
     shell.trace.names_used.update((name, "OPTARG"))
-    index = command.setting("OPTIND") or ""
+    index = "1" if command.setting("OPTIND") == "" else command.setting("OPTIND") or ""
     if len(shell.variables["@"]) > 1 or not re.fullmatch(r"\d{1,4}", index):
         shell.variables |= {name: (gap(name),), "OPTARG": (gap("OPTARG"),)}
         return Output(success=Success.UNKNOWN)
     word, following, *_ = (*shell.variables["@"][0].replace(KEEP, "").split(BREAK)[int(index) - 1 :], "", "")
     if not re.match(r"-\w", word):
         return _NO
+    if word[2:] and f"{word[1]}:" not in letters:  # several in one word, which is split for the next round
+        items = shell.variables["@"][0].split(BREAK)
+        shell.variables["@"] = (as_array([*items[: int(index) - 1], word[:2], f"-{word[2:]}", *items[int(index) :]]),)
+        word = word[:2]
     takes_next = f"{word[1]}:" in letters and len(word) == 2
     shell.variables |= {name: (word[1],), "OPTARG": (word[2:] or following,)}
     shell.variables["OPTIND"] = (str(int(index) + 1 + takes_next),)
@@ -147,6 +168,8 @@ BUILTINS: dict[str, Callable[[Process, Command], Output]] = {
     **dict.fromkeys(("true", ":"), lambda shell, command: _YES),
     "false": lambda shell, command: _NO,
     "popd": _popd,
+    "let": _let,
+    "compgen": _compgen,
     "shift": _shift,
     "set": _set,
     "eval": _eval,

@@ -12,12 +12,13 @@ from tree_sitter import Node
 
 from coverage_plan.ci.shell.syntax import BREAK, KEEP, NODES_KEPT, as_pattern, plain, quoted, source, unquoted
 from coverage_plan.ci.trace import Trace
-from coverage_plan.ci.values import Choices, combinations, gap, has_gap, is_gap, joined, narrowed
+from coverage_plan.ci.values import Choices, combinations, gap, has_gap, is_gap, joined, narrowed, shell_quoted
 from coverage_plan.ci.workspace import absolute
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}|\{(\d{1,3})\.\.(\d{1,3})\}")
+_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}|\{(\d{1,3})\.\.(\d{1,3})\}|\{([a-z])\.\.([a-z])\}")
 _EXPANDS = re.compile(r"[*?[{]")
+_CALCULATED = re.compile(r"([A-Za-z_]\w*) *(?:[-+*/%|&]?=(?!=)|\+\+|--)|(?:\+\+|--) *([A-Za-z_]\w*)")
 _BLANKS = re.compile(r"\s+")
 _LONGEST_TRIMMED = 400  # trimming tries every length
 
@@ -58,7 +59,7 @@ class Expander:
             return joined([self.marked(child, in_quotes) for child in node.children])
         if kind in _EXPANSIONS:
             texts = self._expansion(node, in_quotes)
-            return tuple(quoted(text) if in_quotes else _BLANKS.sub(BREAK, text) for text in texts)
+            return tuple(map(quoted, texts) if in_quotes else map(partial(self._separators().sub, BREAK), texts))
         if kind == "process_substitution":
             name = f"/dev/fd/{node.start_byte}"
             self.shell.trace.workspace.written[name] = self.shell.output_of(node)
@@ -66,6 +67,21 @@ class Expander:
         if "\\" not in (text := source(node)):
             return (text,)
         return (re.sub(r"\\(.)", lambda found: quoted(found[1].strip("\n")), text, flags=re.DOTALL),)
+
+    def calculate(self, arithmetic: str) -> None:
+        """It is not worked out, so the variables that it changes become unknown."""
+        for names in _CALCULATED.findall(arithmetic):
+            self.shell.trace.names_used.add(name := "".join(names))
+            self.shell.variables[name] = (gap("number"),)
+
+    def _field_separators(self) -> str:
+        """Empty where they are the usual ones, or are not known."""
+        self.shell.trace.names_used.add("IFS")
+        first, *others = self.shell.variables.get("IFS") or ("",)
+        return "" if others or has_gap(first) else first
+
+    def _separators(self) -> re.Pattern[str]:
+        return re.compile(f"[{re.escape(given)}]+") if (given := self._field_separators()) else _BLANKS
 
     def _string(self, node: Node) -> Choices:
         pieces, is_array = _pieces_of_string(node)
@@ -77,8 +93,13 @@ class Expander:
             return tuple(text.rstrip("\n") for text in self.shell.output_of(node))
         subject = next(iter(node.named_children), None)
         if node.type == "arithmetic_expansion" or subject is None:
+            self.calculate(source(node))
             return (gap("number"),)
         name, index = source(subject.child_by_field_name("name") or subject), subject.child_by_field_name("index")
+        if source(node).endswith("@Q}"):
+            arrays = self.shell.variables.get("@" if name == "*" else name) or (gap(name),)
+            self.shell.trace.names_used.add(name)
+            return narrowed(" ".join(shell_quoted(plain(item)) for item in _items(each)) for each in arrays)
         values = self._values(name, index)
         rest = [child for child in node.children[:-1] if child.start_byte >= subject.end_byte]
         if prefix := source(node.children[1]) if node.children[1] != subject else "":
@@ -115,7 +136,7 @@ class Expander:
             return narrowed(_item(each, int(name) - 1) for each in variables["@"])
         values = variables.get("@" if name == "*" else name, ())
         if name == "*" or (index is not None and source(index) == "*"):
-            return tuple(value.replace(BREAK, " ") for value in values)
+            return tuple(value.replace(BREAK, self._field_separators()[:1] or " ") for value in values)
         if index is None or source(index) == "@":
             return values
         keys = self.text(index)
@@ -217,11 +238,17 @@ def _without_braces(field: str) -> list[str]:
     while pending and len(done) + len(pending) < 1000:
         text = pending.pop()
         if found := _BRACES.search(text):
-            middles = found[1].split(",") if found[1] else list(map(str, range(int(found[2]), int(found[3]) + 1)))
+            middles = found[1].split(",") if found[1] else _from_to(found[2] or found[4], found[3] or found[5])
             pending += [text[: found.start()] + middle + text[found.end() :] for middle in reversed(middles)]
         else:
             done.append(text)
     return [gap("braces")] if pending else done
+
+
+def _from_to(first: str, last: str) -> list[str]:
+    if first.isalpha():
+        return list(map(chr, range(ord(first), ord(last) + 1)))
+    return [str(number).zfill(len(first) * first.startswith("0")) for number in range(int(first), int(last) + 1)]
 
 
 def _edited(name: str, value: str, operator: str, first: str, second: str) -> str:

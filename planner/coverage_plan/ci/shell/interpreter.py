@@ -11,14 +11,16 @@ from tree_sitter import Node
 from coverage_plan.ci.detours import LoopWatch, followed_unless_a_detour, passed_over
 from coverage_plan.ci.shell import builtins
 from coverage_plan.ci.shell.conditions import fits, holds
+from coverage_plan.ci.shell.declarations import declare, unset, with_locals
 from coverage_plan.ci.shell.expansion import Expander, entries_of
 from coverage_plan.ci.shell.replays import remembered
-from coverage_plan.ci.shell.state import Definition, Jump, Process, printed
+from coverage_plan.ci.shell.state import EXPORTED_FUNCTIONS, Definition, Jump, Process, printed
 from coverage_plan.ci.shell.syntax import BREAK, NODES_KEPT, parse, source
 from coverage_plan.ci.trace import Command, Output, Success
 from coverage_plan.ci.truth import agreed, any_of
-from coverage_plan.ci.values import Choices, combinations, gap, joined, narrowed
+from coverage_plan.ci.values import Choices, combinations, gap, has_gap, is_gap, joined, narrowed, without_gaps
 from coverage_plan.ci.workspace import absolute
+from coverage_plan.wildcards import matches
 
 MOST_ROUNDS = 3000
 
@@ -26,6 +28,7 @@ _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _OPPOSITE = {Success.YES: Success.NO, Success.NO: Success.YES}
 _ENTRY = re.compile(r"(?s)^\[([^]]*)\]=(.*)")
 _ASSIGNED = re.compile(r"(?m)(?:^\s*|[;)] *|export +)(\w+)\+?=")
+_DOES_ITS_WORK = re.compile(r"(?:builtin |command )?(?:cd|pushd|popd|source|mkdir|\.)\b|[{(.]")
 _LOCAL = re.compile(r"\blocal +(?:-\w +)?(\w+)")
 _NAMES_TESTS = re.compile(r"pytest|unittest|\btox\b|\bnox\b|test\S*\.(?:py|sh)\b|\bmake\b.*test")
 
@@ -35,6 +38,10 @@ class Shell(Process):
         super().__init__(start)
         self.words = Expander(self)
         self._calls: list[Command] = []  # of the functions that are running
+        self.trace.names_used.add(EXPORTED_FUNCTIONS)
+        for exported in start.env.get(EXPORTED_FUNCTIONS, ()):
+            where, _, text = exported.partition("\n")
+            self.run_source(text, where)
 
     def run_source(self, text: str, where: str) -> Output:
         before, self.where, self.lines_met = (self.where, self.lines_met), where, set()
@@ -91,9 +98,22 @@ class Shell(Process):
     def _function_body(self, body: Node, where: str) -> Output:
         before, self.where = self.where, where
         try:
-            return self.statement(body)
+            with with_locals(self):
+                return self.statement(body)
         finally:
             self.where = before
+
+    def _declaration_command(self, node: Node) -> Output:
+        return declare(self, node, self._variable_assignment)
+
+    def _unset_command(self, node: Node) -> Output:
+        return unset(self, node)
+
+    def _compound_statement(self, node: Node) -> Output:
+        if node.children[0].type != "((":
+            return self._block(node)
+        self.words.calculate(source(node))
+        return Output(success=Success.UNKNOWN)
 
     def _variable_assignment(self, node: Node) -> Output:
         target, value = node.children[0], node.child_by_field_name("value")
@@ -108,7 +128,12 @@ class Shell(Process):
             if target.type == "subscript":
                 keys = self.words.text(target.child_by_field_name("index"))
                 self._note_entries(name, [(f"[{key}]={each}",) for key in keys for each in values], is_added=True)
-        if target.type == "subscript" or any(child.type == "+=" for child in node.children):
+        if re.fullmatch(r"\d{1,4}", index := source(target.child_by_field_name("index") or target)):
+            arrays = [each.split(BREAK) if each else [] for each in self.variables.get(name, ("",))]
+            values = narrowed(
+                BREAK.join([*old[: int(index)], new, *old[int(index) + 1 :]]) for old in arrays for new in values
+            )
+        elif target.type == "subscript" or any(child.type == "+=" for child in node.children):
             between = BREAK if is_array or target.type == "subscript" else ""
             values = tuple(text.strip(BREAK) for text in joined([self.variables.get(name, ("",)), values], between))
         self.assign(name, values)
@@ -126,6 +151,8 @@ class Shell(Process):
     def _command(self, node: Node, more_words: Sequence[Node] = ()) -> Output:
         row, own, words, redirects = _parts_of_command(node)
         self.lines_met.add(row)
+        if len(words) == 2 and words[1].type == "subshell":  # `time ( ... )`
+            return self.statement(words[1])
         before = {name: self.variables.get(name) for name in (source(each.children[0]) for each in own)} if own else {}
         ways = [(cwd, way) for cwd in self.cwd for way in self.words.fields([*words, *more_words], cwd) if way]
         if own:
@@ -140,8 +167,13 @@ class Shell(Process):
         command = Command(self.trace, where, words, cwd, dict(self.variables), self.stdin)
         if words[0] in self.functions:
             return remembered(self, self.functions[words[0]].text, words, partial(self._call_function, command))
+        if words[0] in ("builtin", "command") and "".join(words[1:2]) in builtins.BUILTINS:
+            command = replace(command, words=(words := words[1:]))
         if builtin := builtins.BUILTINS.get(words[0]):
             return builtin(self, command)
+        if has_gap(words[0]) and not is_gap(words[0]):
+            names = [name for name in self.functions if matches(without_gaps(words[0], "*"), name)]
+            self.either([partial(self._call, where, cwd, (name, *words[1:])) for name in names])
         return self.trace.execute(command)
 
     def _call_function(self, command: Command) -> Output:
@@ -176,7 +208,12 @@ class Shell(Process):
             return (self._list if node.type == "list" else self._pipeline)(node, redirects)
         strays = [word for redirect in redirects for word in redirect.children_by_field_name("destination")[1:]]
         run = partial(self._command, node, strays) if node.type == "command" else partial(self.statement, node)
-        return self._redirected(redirects, run)
+        output = self._redirected(redirects, run)
+        # A command whose words are thrown away is a question, such as whether a package can be imported.
+        is_a_question = "/dev/null" in source(redirects[0]) and not _DOES_ITS_WORK.match(source(node))
+        return (
+            replace(output, success=Success.UNKNOWN) if is_a_question and output.success == Success.LIKELY else output
+        )
 
     def _redirected(self, redirects: Sequence[Node], run: Callable[[], Output]) -> Output:
         if not redirects:
@@ -243,6 +280,8 @@ class Shell(Process):
         return replace(output, success=_OPPOSITE.get(output.success, Success.UNKNOWN))
 
     def _test_command(self, node: Node) -> Output:
+        if node.has_error:
+            return Output(success=Success.UNKNOWN)
         words, leaves = list[Choices](), _leaves(node)[:-1]
         for before, leaf in pairwise(leaves):
             # The grammar cuts a pattern such as `*"gpu"*` into pieces.

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from tree_sitter import Node
@@ -13,6 +13,7 @@ from coverage_plan.ci.values import Choices, gap, joined, narrowed
 
 _JUMPS = ("continue", "break", "return", "exit")  # by how far they go
 _FAILED = "exit status"  # kept as a variable, which no script can name, so that subshells and replays treat it as one
+EXPORTED_FUNCTIONS = "exported functions"  # likewise: for each, its place on the first line and then its source
 
 
 class Jump(Exception):
@@ -32,17 +33,30 @@ class Definition:
     text: str
 
 
+@dataclass
+class Locals:
+    """Of one call of a function."""
+
+    hidden: dict[str, Choices | None] = field(default_factory=dict)  # what the names held before
+    references: dict[str, str] = field(default_factory=dict)  # by `local -n`
+
+
 class Process(ABC):
     def __init__(self, start: Command) -> None:
         self.trace, self.where, self.stdin = start.trace, start.where, start.stdin
         name = start.words[:1] or ("sh",)
         self.variables: dict[str, Choices] = {**start.env, "PWD": (start.cwd,), "0": name, "BASH_SOURCE": name}
         self.variables |= {"@": (as_array(start.arguments),), "OPTIND": ("1",)}
+        self.variables.pop("IFS", None)
+        self.locals: list[Locals] = []
         self.functions: dict[str, Definition] = {}
         self.folders: list[Choices] = []  # of `pushd`
         self.lines_met: set[int] = set()
         self.is_in_a_condition = False  # of a `while` loop
         self._jumps_under_way: set[str] = set()  # that other branches took, and that have not landed yet
+
+    @abstractmethod
+    def output_of(self, node: Node) -> Choices: ...
 
     @abstractmethod
     def run_source(self, text: str, where: str) -> Output: ...

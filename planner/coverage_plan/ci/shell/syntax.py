@@ -10,6 +10,7 @@ BREAK = "\ue000"  # between fields, and between the items of an array
 KEEP = "\ue001"  # a field that stays even if it is empty
 NODES_KEPT = 20_000  # what is worked out from a node alone is kept, since loops and matrices meet it again
 _INSIDE_A_WORD = re.compile(rb"(?<=\S)\$([A-Za-z_]\w*|[\d@])|(?<=\S)`([^`\n]+)`")
+_EXTENDED_GLOB = re.compile(r"(?<=[/_])[!@]\([^()\s]*\)")  # the grammar has none, so it is taken to fit any name
 _MOST_REPAIRS = 5
 _WILDCARDS, _QUOTED_WILDCARDS = "*?[{", "\ue002\ue003\ue004\ue005"
 _QUOTING = tuple(zip(_WILDCARDS, _QUOTED_WILDCARDS, strict=True))
@@ -23,7 +24,7 @@ def _parser() -> Parser:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Node:
-    data = text.encode(errors="replace") + b"\n"
+    data = _EXTENDED_GLOB.sub("*", text).encode(errors="replace") + b"\n"
     for _ in range(_MOST_REPAIRS):
         tree = _parser().parse(data).root_node
         before, data = data, _INSIDE_A_WORD.sub(partial(_bracketed_if_misread, tree), data)

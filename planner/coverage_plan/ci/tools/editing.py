@@ -6,9 +6,11 @@ from collections.abc import Callable, Sequence
 from coverage_plan.ci.patterns import from_basic, searched, substituted
 from coverage_plan.ci.tools.listings import unknown_output
 from coverage_plan.ci.tools.options import read_options
+from coverage_plan.ci.tools.pytest_settings import drop_settings
 from coverage_plan.ci.tools.text import input_texts, lines
 from coverage_plan.ci.trace import Command, Output
-from coverage_plan.ci.values import has_gap
+from coverage_plan.ci.values import has_gap, is_gap, narrowed
+from coverage_plan.ci.workspace import absolute
 
 Edit = Callable[[str], list[str] | None]  # what becomes of a line; None if that is not known
 
@@ -26,7 +28,14 @@ def sed(command: Command) -> Output:
     flags = {letter for name, _ in line.options for letter in name[1:]}
     parts = [part.strip() for each in scripts for part in each.split(";") if part.strip()]
     edits = [_sed_edit(part, bool(flags & {"E", "r"}), "n" in flags and len(parts) == 1) for part in parts]
-    return _edited(command, names, edits if flags <= set("enEr") else [None])
+    if "i" not in flags:
+        return _edited(command, names, edits if flags <= set("enEr") else [None])
+    written = command.trace.workspace.written
+    for path in written.keys() & {absolute(command.cwd, name) for name in names}:  # the checkout's stay as they are
+        texts = _edited(command, [path], edits).text
+        written[path] = narrowed((*written[path], *texts)) if any(map(is_gap, texts)) else texts
+    drop_settings(command, names if re.search("addopts|testpaths|--ignore|-m ", " ".join(scripts)) else ())
+    return Output()
 
 
 def _sed_edit(script: str, is_extended: bool, prints_only_matches: bool) -> Edit | None:

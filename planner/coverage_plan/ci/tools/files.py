@@ -3,6 +3,7 @@
 import posixpath
 
 from coverage_plan.ci.tools.options import read_options
+from coverage_plan.ci.tools.pytest_settings import drop_settings
 from coverage_plan.ci.tools.text import lines
 from coverage_plan.ci.trace import Command, Output, Success
 from coverage_plan.ci.values import gap, has_gap
@@ -12,12 +13,27 @@ from coverage_plan.wildcards import matches
 
 def copy(command: Command) -> Output:
     """`cp`, `mv`, `ln` and `rsync`. Whether the target is a folder that exists is not known, so it may be either."""
-    *sources, target = read_options(command.arguments, "--exclude").operands or ("",)
-    workspace = command.trace.workspace
+    line, workspace = (
+        read_options(command.arguments, "--exclude" + " -t" * (command.words[0] != "rsync")),
+        command.trace.workspace,
+    )
+    *sources, target = (*line.operands, *(f"{folder}/" for folder in line.all("-t") if folder)) or ("",)
+    drop_settings(command, sources if command.words[0] == "mv" else ())
     for source in sources[:200]:
+        if (texts := workspace.written.get(absolute(command.cwd, source))) is not None:
+            workspace.write(
+                absolute(command.cwd, target + posixpath.basename(source) * target.endswith("/")), texts, False
+            )
+        if command.words[0] == "ln" and workspace.existing(absolute(command.cwd, source)) is None:
+            source = posixpath.join(posixpath.dirname(target), source)  # a link's text starts at its own folder
         if workspace.placed(absolute(command.cwd, source)) in command.trace.checkout.files or not target.endswith("/"):
             workspace.mount(command.cwd, source, target) if len(sources) == 1 else None
         workspace.mount(command.cwd, source, posixpath.join(target, posixpath.basename(source)))
+    return Output()
+
+
+def remove(command: Command) -> Output:
+    drop_settings(command, command.arguments)
     return Output()
 
 

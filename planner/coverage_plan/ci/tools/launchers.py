@@ -70,6 +70,9 @@ def prefix(command: Command) -> Output:
         return command.run(("which", *command.arguments[1:]))
     with_value = "-u -g -C --user" if command.words[0] == "sudo" else "-u -k -s -n -o -f -C --signal --kill-after"
     line = read_options(command.arguments, with_value, stop=True)
+    if command.words[0] == "env":
+        kept = {name: value for name, value in command.env.items() if name not in line.all("-u", "--unset")}
+        command = replace(command.moved_to(line.last("-C", "--chdir") or "."), env=kept)
     words = [*line.operands, *line.after_dashes][command.words[0] == "timeout" :]
     start = next((at for at, word in enumerate(words) if not re.match(r"[A-Za-z_]\w*=|-", word)), len(words))
     return _with_assignments(command, tuple(words[:start])).run(words[start:])

@@ -1,5 +1,6 @@
 """The options of someone else's command line."""
 
+import re
 import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -35,6 +36,8 @@ def read_options(words: Sequence[str], with_value: str | Collection[str] = (), s
             options.append((word, next(rest, "")))
         elif word[:2] in valued:
             options.append((word[:2], word[2:].removeprefix("=")))
+        elif re.fullmatch(r"-[a-zA-Z]{2,4}", word) and [c for c in word[1:] if f"-{c}" in valued] == [word[-1]]:
+            options += [*((f"-{flag}", "") for flag in word[1:-1]), (f"-{word[-1]}", next(rest, ""))]  # as in `-vk`
         else:
             options.append((name, value) if equals else (word, ""))
     return CommandLine(tuple(options), tuple(operands), ())

@@ -9,9 +9,11 @@ from itertools import pairwise
 from coverage_plan.ci.model import EVERYTHING, PathTarget, TestCommand
 from coverage_plan.ci.tools.listings import tests_meant
 from coverage_plan.ci.tools.options import CommandLine, read_options, split_words
+from coverage_plan.ci.tools.pytest_settings import NO_SETTINGS, own_options, settings_written
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap, is_gap, without_gaps
 from coverage_plan.ci.workspace import WORKSPACE, absolute
+from coverage_plan.evidence.source.pytest_config import SETTINGS
 
 # pytest's own and those of common plugins. A word after any other option is a path only if it holds tests.
 _WITH_VALUE = """-k -m -c -o -p -n -r -W --ignore --ignore-glob --deselect --rootdir --confcutdir --config-file
@@ -40,7 +42,7 @@ _NAMED_LIKE_PATHS = re.compile(
 def pytest(command: Command) -> Output:
     words = [*split_words(command.setting("PYTEST_ADDOPTS") or ""), *command.arguments]
     words = [line for word in words for line in _from_file(command, word)]
-    line = read_options(words, _WITH_VALUE)
+    line = _read(command, words)
     if line.has(*_RUNS_NOTHING):
         if line.has("--collect-only", "--co", "--collectonly"):
             named = [path for word in line.operands for path in command.find(word.partition("::")[0])]
@@ -52,16 +54,19 @@ def pytest(command: Command) -> Output:
     if not was_given and folder is None:
         _starts_somewhere(command)
     elif targets or not was_given:
-        overrides = _written_settings(command) | dict(
-            each.partition("=")[::2] for each in line.all("-o", "--override-ini")
-        )
+        settings_file = next(iter(command.find_file(given := line.last("-c", "--config-file") or "")), None)
+        overrides = NO_SETTINGS if given and not settings_file else settings_written(command)
+        overrides = overrides | dict(each.partition("=")[::2] for each in line.all("-o", "--override-ini"))
         found = TestCommand(
             where=command.where,
             folder=folder or "",
             targets=tuple(dict.fromkeys(targets)),
-            file_pattern=overrides.get("python_files"),
-            settings_file=next(iter(command.find_file(line.last("-c", "--config-file") or "")), None),
-            uses_addopts="addopts" not in overrides,
+            overrides=tuple(
+                (name, without_gaps(value, "*" * (name != "addopts")))
+                for name, value in overrides.items()
+                if name in SETTINGS
+            ),
+            settings_file=settings_file,
             options=(*_own_options(words), *[gap("options")] * (len(command.env.get("PYTEST_ADDOPTS", ())) > 1)),
         )
         command.trace.found.commands[with_filters(found, line, command)] = None
@@ -78,9 +83,12 @@ def _own_options(words: Sequence[str]) -> Iterator[str]:
             yield word
 
 
-def _written_settings(command: Command) -> dict[str, str]:
-    texts = command.trace.workspace.written.get(absolute(command.cwd, "pytest.ini"), ())
-    return dict(re.findall(r"(?m)^(python_files) *= *(.+)", texts[0])) if len(texts) == 1 else {}
+def _read(command: Command, words: Sequence[str]) -> CommandLine:
+    own, kept, takes_more = own_options(command.trace.checkout), list[str](), False
+    for before, word in pairwise(("", *words)):
+        takes_more = not word.startswith("-") and (takes_more or own.get(before, False))
+        kept += [] if takes_more and before not in own else [word]
+    return read_options(kept, {*_WITH_VALUE.split(), *own})
 
 
 def with_filters(found: TestCommand, line: CommandLine, command: Command) -> TestCommand:
@@ -112,7 +120,7 @@ def with_filters(found: TestCommand, line: CommandLine, command: Command) -> Tes
 
 def with_addopts(found: TestCommand, addopts: Sequence[str], command: Command) -> TestCommand:
     """`addopts` comes before the command line, so the line's `-m` and `-k` win."""
-    line = read_options(addopts, _WITH_VALUE)
+    line = _read(command, addopts)
     targets = (*_targets(command, line, addopts)[0], *found.targets)
     return with_filters(
         replace(found, targets=targets, options=(*_own_options(addopts), *found.options)), line, command
@@ -148,15 +156,15 @@ def _targets(command: Command, line: CommandLine, words: Sequence[str]) -> tuple
     options = {word for word in words if re.fullmatch(r"--[\w-]+", word)}.difference(_WITHOUT_VALUE.split())
     maybe_values = {word for before, word in pairwise(words) if before in options}
     targets, unknown, was_given = list[PathTarget](), list[str](), False
-    for word in (*line.operands, *line.after_dashes):
+    for word in (*line.operands, *(word for word in line.after_dashes if not word.startswith("-"))):
         path, *names = word.split("::")
         if is_gap(path):
             # After an option, and beside a known path, it is that option's value unless its name says otherwise.
-            name = word.replace("output", "") if was_given else word
+            name = word.replace("output", "text") if was_given else word
             unknown += [] if word in maybe_values and not _NAMED_LIKE_PATHS.search(name) else [word]
             continue
         found = workspace.find_module(command.cwd, path) if line.has("--pyargs") else []
-        found = found or command.find(path)
+        found = found or [*command.find(path), *workspace.copied_into(absolute(command.cwd, path))]
         is_python = path.endswith(".py") or any(map(checkout.holds_tests, found))
         is_value = found or "/" not in path or "test" not in path or re.search(r"\.\w+$", path)
         if not word or (word in maybe_values and not is_python and is_value):
@@ -173,7 +181,12 @@ def _targets(command: Command, line: CommandLine, words: Sequence[str]) -> tuple
             targets += [PathTarget(each, known_names) for each in found]
         elif not workspace.may_come_from_elsewhere(absolute(command.cwd, path)):
             is_gone = bool(posixpath.splitext(path)[1]) or workspace.placed(absolute(command.cwd, path)) is not None
-            command.cannot_follow(f"{path} is not in the checkout", () if is_gone else EVERYTHING)
+            if is_gone and not (
+                path.endswith(".py") or line.has("--pyargs")
+            ):  # lists of files go stale, but this may have been misread
+                command.cannot_follow(f"{path} is not in the checkout", EVERYTHING, suggested_by=path)
+            else:
+                command.cannot_follow(f"{path} is not in the checkout", () if is_gone else EVERYTHING)
     for word in unknown:
         if is_named_like_paths(word) or not (was_given or _NAMED_LIKE_OPTIONS.search(word)):
             listed = tests_meant(command, word) if is_named_like_paths(word) else ()

@@ -27,6 +27,7 @@ from coverage_plan.ci.workspace import absolute, in_workspace
 _NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|driver|launcher)|^tests?\.py$")
 _DEFINES_TESTS = re.compile(r"(?m)^[ \t]*(async )?def test|^class \w+\(.*Test(?!Result|Runner|Loader|Suite|Program)")
 _RUNS_ITS_TESTS = re.compile(r"(?:unittest|pytest|absltest)\.main\(|run_tests\(")
+_IMPORTS_TESTS = re.compile(r"(?m)^from [\w.]*(?:\btest_\w+|_test) import")
 _FINDS_TESTS = re.compile(r"""py\.?test|unittest|test[\w*]*\.py|["']test_["'*]|["']\*?\.py["']""")
 _CHOOSES_TESTS = re.compile(rf"\b(?:{'|'.join(sorted(SEARCHES))}|loadTests\w+|import_module|run_path)\(")
 _IMPORTED_FROM = re.compile(r"(?m)^[ \t]*from \.?(\w+) import")
@@ -57,6 +58,8 @@ def script(command: Command) -> Output:
     """The first word is a Python file."""
     name = command.words[0]
     paths = command.find_file(name)
+    if not paths and posixpath.basename(name) in ("pytest", "py.test", "coverage", "torchrun"):
+        return command.run(command.words)
     for word in command.arguments:  # a script that hands a job to a cluster, say
         if " " in word and TEST_COMMAND.search(word):
             command.shell(re.sub(r"^--[\w-]+=", "", word))
@@ -119,7 +122,11 @@ def _file(command: Command, path: str) -> Output:
     elif name != "setup.py" or "test" in command.arguments:
         # A training script may have a `def test(model)` too.
         defines_tests = ("test" in path.lower() or _RUNS_ITS_TESTS.search(text)) and _DEFINES_TESTS.search(text)
-        if defines_tests or looks_like_test_file(path):
+        if (
+            defines_tests
+            or looks_like_test_file(path)
+            or (_RUNS_ITS_TESTS.search(text) and _IMPORTS_TESTS.search(text))
+        ):
             add_test_run(command, [PathTarget(path)])
         is_only_tests = defines_tests and "def test_" in text and re.fullmatch(r"test_.*|.*_test\.py", name)
         command.trace.found.runs_the_product |= bool(_COMPUTES.search(text)) and not _STARTS_TESTS.search(text)

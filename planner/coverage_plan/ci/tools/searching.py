@@ -1,18 +1,20 @@
-"""`grep`, `find` and `xargs`. A test that cannot be worked out lets every line or file through."""
+"""`grep` and `find`. A test that cannot be worked out lets every line or file through."""
 
 import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase, translate
+from itertools import takewhile
 
 from coverage_plan.ci.patterns import from_basic, searched
+from coverage_plan.ci.tools.feeding import run_for_each
 from coverage_plan.ci.tools.listings import unknown_output
 from coverage_plan.ci.tools.options import read_options
 from coverage_plan.ci.tools.text import input_texts, lines
 from coverage_plan.ci.trace import Command, Output, Success
 from coverage_plan.ci.truth import all_of, any_of, negated
-from coverage_plan.ci.values import gap, has_gap, is_gap, joined, without_gaps
+from coverage_plan.ci.values import gap, has_gap, narrowed, without_gaps
 from coverage_plan.ci.workspace import WORKSPACE, absolute
 
 _CHANGES_THE_MATCH = re.compile(r"--(?:invert|ignore|extended|fixed|perl|word|line-r|regexp|file|only|count|null)")
@@ -93,7 +95,8 @@ def find(command: Command) -> Output:
     words = list(command.arguments)
     first = next((at for at, word in enumerate(words) if word.startswith(("-", "(", "!")) and word != "-L"), len(words))
     action = next((at for at, word in enumerate(words) if word in ("-exec", "-execdir")), len(words))
-    tests, found = words[first:action], list[str]()
+    tests, found, shown = words[first:action], dict[str, str](), list[str]()
+    template = tests.pop(tests.index("-printf") + 1) if "-printf" in tests[:-1] else "%p\n"
     for start in [word for word in words[:first] if word != "-L"] or ["."]:
         inside = _walk(command, start)
         if "-o" not in tests and "(" not in tests and "-name" in tests[:-1] and not {"!", "-not", "-prune"} & {*tests}:
@@ -104,12 +107,21 @@ def find(command: Command) -> Output:
             fitting = inside
         kept = {name: p for name, p in fitting.items() if _is_found(command, tests, start, name, p) is not False}
         command.trace.note_paths(kept.values())
-        found += kept
-        found += [] if inside else [f"{start}/{gap('file')}"]
-    template = [word for word in words[action + 1 :] if word not in (";", "+")]
-    if not template:
-        return lines(() if "-delete" in words else found)
-    return _run_for_each(command, template, "{}", [name for name in found if name.endswith((".py", ".sh", "⟧"))])
+        found |= (kept := kept if inside else {f"{start}/{gap('file')}": ""})
+        shown += (_formatted(template, start, name) for name in kept)
+    if not (started := list(takewhile(lambda word: word not in (";", "+"), words[action + 1 :]))):
+        return Output(narrowed(["" if "-delete" in words else "".join(shown)]))
+    holds_tests = command.trace.checkout.holds_tests
+    names = [name for name, path in found.items() if name.endswith((".py", ".sh", "⟧")) or holds_tests(path)]
+    return run_for_each(command, started, "{}", names)
+
+
+def _formatted(template: str, start: str, name: str) -> str:
+    if template == "%p\n":
+        return f"{name}\n"
+    folder, last = posixpath.split(name)
+    parts = {"%p": name, "%P": name.removeprefix(start).lstrip("/"), "%f": last, "%h": folder, "\\n": "\n", "\\0": "\n"}
+    return re.sub(r"%.|\\[n0]", lambda found: parts.get(found[0], gap("detail")), template)
 
 
 def _is_found(command: Command, tests: list[str], start: str, name: str, path: str) -> bool | None:
@@ -132,7 +144,7 @@ def _is_found(command: Command, tests: list[str], start: str, name: str, path: s
             inverted.append(False)
         elif word in ("-o", "-or"):
             groups[-1].append([])
-        elif word not in ("-a", "-and", "-print", "-print0"):
+        elif word not in ("-a", "-and", "-print", "-print0", "-printf"):
             if word == ")" and len(groups) > 1:
                 truth, _ = any_of(map(all_of, groups.pop())), inverted.pop()
             elif word in ("-name", "-iname", "-path", "-ipath", "-wholename") and not has_gap(
@@ -152,18 +164,6 @@ def _is_found(command: Command, tests: list[str], start: str, name: str, path: s
     return any_of(map(all_of, groups[0]))
 
 
-def xargs(command: Command) -> Output:
-    line = read_options(command.arguments, "-I -n -P -L -d -a", stop=True)
-    text = input_texts(command, line.all("-a"))[0]
-    template, mark = [*line.operands, *line.after_dashes] or ["echo"], line.last("-I") or "{}"
-    items = [gap("files") if is_gap(item) else item for item in text.split()]
-    if any(mark in word for word in template):
-        return _run_for_each(command, template, mark, items)
-    if line.last("-n", "-L") == "1":
-        return _run_for_each(command, [*template, mark], mark, items)
-    return replace(command, stdin=None).run([*template, *items]) if items else Output()
-
-
 def circleci(command: Command) -> Output:
     """`circleci tests glob`, and `split` and `run`, of which every share is taken."""
     line = read_options(command.arguments, "--command --split-by --timings-type --index --total")
@@ -173,8 +173,3 @@ def circleci(command: Command) -> Output:
     if action == "run":
         return command.shell(f"cat | {line.last('--command') or 'cat'}")
     return Output(input_texts(command, names) if action == "split" else (gap("output"),))
-
-
-def _run_for_each(command: Command, template: Sequence[str], mark: str, items: Sequence[str]) -> Output:
-    outputs = [replace(command, stdin=None).run([word.replace(mark, item) for word in template]) for item in items]
-    return Output(joined([output.text for output in outputs]))

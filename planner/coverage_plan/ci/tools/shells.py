@@ -28,9 +28,9 @@ def bash(command: Command) -> Output:
         if word == "-s":
             break
         if not word.startswith(("-", "+")):
-            return (
-                command.shell(word, tuple(words)[1:]) if is_inline else script(replace(command, words=(word, *words)))
-            )
+            if is_inline:
+                return command.trace.run_script([word], replace(command, words=tuple(words) or ("sh",)))
+            return script(replace(command, words=(word, *words)))
     return replace(command, stdin=None).shell(command.stdin or "", [word for word in words if word != "--"])
 
 

@@ -1,7 +1,8 @@
 """A `python -m unittest` command line, and a test file that is run as a script."""
 
+import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from coverage_plan.ci.checkout import looks_like_test_file
 from coverage_plan.ci.model import PathTarget, TestCommand
@@ -55,9 +56,18 @@ def _named(command: Command, name: str) -> list[PathTarget]:
     for length in range(len(parts), 0, -1):
         found = command.trace.workspace.find_module(command.cwd, ".".join(parts[:length]))
         if found := [path for path in found if length == len(parts) or path.endswith(".py")]:
-            return [PathTarget(path, tuple(parts[length:])) for path in found]
+            return [PathTarget(path, tuple(parts[length:])) for path in _loaded(command, found)]
     command.cannot_follow(f"{name} is not in the checkout", ())
     return []
+
+
+def _loaded(command: Command, modules: Sequence[str]) -> Iterator[str]:
+    """A package gives the tests that its own file imports, and a `load_tests` may give any that lie beside it."""
+    checkout = command.trace.checkout
+    for module in modules:
+        yield (path := module if module.endswith(".py") else f"{module}/__init__.py")
+        if re.search(r"(?s)def load_tests.*discover", checkout.read(path) or ""):
+            yield from with_test_cases(command, [posixpath.dirname(path)])
 
 
 def with_test_cases(command: Command, scope: Sequence[str]) -> list[str]:

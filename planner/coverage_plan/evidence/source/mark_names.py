@@ -26,6 +26,8 @@ class MarkNames:
 @lru_cache(maxsize=256)
 def added_by_hooks(conftest_text: str) -> MarkNames:
     """The marks that the functions of a conftest file may add while pytest collects."""
+    if "own_markers.append" in conftest_text or "extra_keyword_matches" in conftest_text:
+        return MarkNames(is_open=True)
     if "add_marker" not in conftest_text:
         return MarkNames()
     try:

@@ -33,11 +33,11 @@ class PytestConfig:
 
     def overridden(self, name: str, value: object) -> "PytestConfig":
         """With one setting changed, as `pytest -o NAME=VALUE` does. A setting that is not one of ours is ignored."""
-        changes: dict[str, Any] = {name: _words(value)} if name in _SETTINGS else {}
+        changes: dict[str, Any] = {name: _words(value)} if name in SETTINGS else {}
         return replace(self, **changes)
 
 
-_SETTINGS = {field.name for field in fields(PytestConfig)} - {"file", "folder"}
+SETTINGS = {field.name for field in fields(PytestConfig)} - {"file", "folder"}
 
 
 class PytestConfigs:
