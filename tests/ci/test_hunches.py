@@ -88,3 +88,14 @@ def test_a_command_that_is_named_for_the_suite_and_leads_to_no_test(tmp_path, sc
 def test_a_step_that_is_named_for_the_suite_and_leads_to_no_test(tmp_path, name, script, expected):
     text = workflow("pytest other") + f"      - name: {name}\n        run: {script}\n"
     assert outcome(scanned(tmp_path, {WORKFLOW: text})) == expected
+
+
+@pytest.mark.parametrize(("automatic", "expected"), [("ruff check .", ""), ("checker --tests", "?abgo")])
+def test_a_suite_that_only_a_person_starts_is_unselected_if_no_other_job_speaks_of_tests(tmp_path, automatic, expected):
+    files = {WORKFLOW: workflow(automatic), ".github/workflows/hand.yml": workflow("pytest", on="workflow_dispatch")}
+    assert outcome(scanned(tmp_path, files)) == expected
+
+
+def test_a_program_that_is_compiled_from_the_checkout_runs_no_python_tests(tmp_path):
+    files = {"src/test_driver.cpp": "", WORKFLOW: workflow("pytest other; test_driver")}
+    assert outcome(scanned(tmp_path, files)) == "o"

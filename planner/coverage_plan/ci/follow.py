@@ -63,6 +63,7 @@ _RUNS_NO_TESTS = """mkdir rmdir touch chmod chown tar zip unzip gzip du df tree 
 _TEST_TOOLS = ("tox", "nox", "hatch", "just", "pixi", "pdm", "poe", "modal")
 _SERVES_TESTS = re.compile(r"\b(?:pre|post|prepare|set.?up|generate|list|report|publish)[-_ ]")
 _ONE_OFFS = {*_TEST_TOOLS, "make", "gmake", "cibuildwheel", "buildkite-agent"}  # they may read or change anything
+_COMPILED = (".c", ".cc", ".cpp", ".cu")
 _GPU_HINTS = {"nvidia-smi": "nvidia", "rocm-smi": "amd", "rocminfo": "amd", "amd-smi": "amd", "xpu-smi": "intel"}
 
 
@@ -267,6 +268,7 @@ class Follower(Trace):
         if made := next((path for path in self.workspace.written if path.endswith(f"/{word}")), None):
             return shells.script(replace(command, words=(made, *command.arguments)))
         is_built = "/" in word or word.lower().endswith(".exe")
+        is_built |= "test" in name and any(self.checkout.ending_with(word + each) for each in _COMPILED)
         if is_built and "test" in without_gaps(name) and not tests_named(command, command.arguments):
             return other_suites.foreign_language(command)
         if "test" in name and "/" not in word and (scripts := self._on_the_path(word)):

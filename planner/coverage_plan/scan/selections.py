@@ -9,7 +9,9 @@ from functools import cached_property
 
 from coverage_plan.ci import CiJob, CiReading, Unfollowed
 from coverage_plan.ci.checkout import parents
+from coverage_plan.ci.loose_ends import code_of
 from coverage_plan.ci.selection import Selected, Selector
+from coverage_plan.ci.tools.mentions import MAY_TEST
 from coverage_plan.ci.values import is_gap
 from coverage_plan.evidence.source import SourceTree
 from coverage_plan.evidence.unselected import Unselected
@@ -100,11 +102,23 @@ class Selections:
             *self.reading.unfollowed,
             *(each for job in self.reading.jobs if job.automatic for each in job.unfollowed),
         ]
-        if not self.selected and not any(each.may_select for each in found) and self.files:
+        if (
+            not self.selected
+            and not any(each.may_select for each in found)
+            and self.files
+            and not self._tests_only_by_hand()
+        ):
             found.append(
                 Unfollowed(".", "no job was found that runs the Python tests, so CI may be set up elsewhere", ("",))
             )
         return list(dict.fromkeys([*found, *self.loose_ends]))
+
+    def _tests_only_by_hand(self) -> bool:
+        """Then the tests are run here, and not by a CI elsewhere. No automatic job may so much as speak of them."""
+        reading = self.reading
+        read = (path for job in reading.jobs if job.automatic for path in job.files_read)
+        speaks = any(MAY_TEST.search(code_of(reading, path)) for path in {*(reading.files - reading.dormant), *read})
+        return not speaks and bool(self.by_hand(self.files))
 
     @cached_property
     def loose_ends(self) -> list[Unfollowed]:
