@@ -64,6 +64,7 @@ def test_a_file_is_kept_for_what_it_may_get(tmp_path, line, source, files, expec
         ("sed -i /addopts/d pytest.ini; pytest", "ag"),
         ("sed -i s/1.0/1.1/ pytest.ini; pytest", "g"),
         ("echo '[pytest]' > pytest.ini; pytest", "ag"),
+        ("printf '[pytest]\\npython_files = *_a.py' > pytest.ini; pytest", "a"),
     ],
 )
 def test_a_job_may_replace_the_settings(tmp_path, script, expected):

@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
-from coverage_plan.ci import Checkout, CiJob, Unfollowed
+from coverage_plan.ci import Checkout, CiJob, CiReading, Unfollowed
 from coverage_plan.ci.checkout import parents
 from coverage_plan.ci.model import EVERYTHING
 from coverage_plan.ci.selection import Selector
@@ -49,6 +49,15 @@ def commands_in_vain(selector: Selector, jobs: Iterable[CiJob]) -> Iterator[Unfo
         unfiltered = selector.selected(replace(command, markers="", keywords=""))
         if scope := tuple(unfiltered) or (() if command.targets else (posixpath.dirname(command.folder),)):
             yield Unfollowed(command.where, "this test command seems to select no test, so it was not trusted", scope)
+
+
+def steps_in_vain(reading: CiReading) -> Iterator[Unfollowed]:
+    """Those that are named for the suite and led to no test in any job, unless a script that they name explains it."""
+    expected = (each for job in reading.jobs if job.automatic for each in job.expected)
+    for each in (each for each in expected if each.where not in reading.effort.memory.fruitful):
+        text = reading.checkout.read(path := each.where.partition(":")[0]) or ""
+        if not any(job.where == path or job.where in text for job in reading.loose_ends):
+            yield each
 
 
 def _words(text: str) -> set[str]:

@@ -16,7 +16,7 @@ from coverage_plan.ci.values import is_gap
 from coverage_plan.evidence.source import SourceTree
 from coverage_plan.evidence.unselected import Unselected
 from coverage_plan.results import TestId
-from coverage_plan.scan.hunches import MOST_OF_THE_SUITE, Hunches, commands_in_vain
+from coverage_plan.scan.hunches import MOST_OF_THE_SUITE, Hunches, commands_in_vain, steps_in_vain
 from coverage_plan.scan.other_ways import other_ways_to_run
 
 # Below the project's own folder of tests, such a name is for its tests of other people's code.
@@ -130,8 +130,7 @@ class Selections:
                 what = f"{job.name} holds test commands, but how a job reaches them was not found"
                 name = posixpath.basename(job.name) if "" in scope else ""  # it was followed without its arguments
                 found.append(Unfollowed(job.where, what, tuple(sorted(scope)), name))
-        expected = (each for job in self.reading.jobs if job.automatic for each in job.expected)
-        found += (each for each in expected if each.where not in self.reading.effort.memory.fruitful)
+        found += steps_in_vain(self.reading)
         if len(self.selected) < MOST_OF_THE_SUITE * len(self.files):
             found += commands_in_vain(self.selector, self.jobs)
         return [*found, *other_ways_to_run(self.reading, self.files, self.selected)]

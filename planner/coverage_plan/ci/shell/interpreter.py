@@ -151,7 +151,7 @@ class Shell(Process):
     def _command(self, node: Node, more_words: Sequence[Node] = ()) -> Output:
         row, own, words, redirects = _parts_of_command(node)
         self.lines_met.add(row)
-        if len(words) == 2 and words[1].type == "subshell":  # `time ( ... )`
+        if len(words) == 2 and words[1].type == "subshell" and source(words[0]) == "time":
             return self.statement(words[1])
         before = {name: self.variables.get(name) for name in (source(each.children[0]) for each in own)} if own else {}
         ways = [(cwd, way) for cwd in self.cwd for way in self.words.fields([*words, *more_words], cwd) if way]

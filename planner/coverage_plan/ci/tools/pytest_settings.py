@@ -39,7 +39,7 @@ def drop_settings(command: Command, names: Iterable[str]) -> None:
 
 def settings_written(command: Command) -> dict[str, str]:
     """Where the job has replaced pytest's settings, none of the checkout's may narrow its choice."""
-    paths = (absolute(folder, name) for folder in (command.cwd, WORKSPACE) for name in _FILES)
+    paths = (absolute(folder, name) for folder in {command.cwd, WORKSPACE} for name in _FILES)
     texts = [text for path in paths for text in command.trace.workspace.written.get(path, ()) if "pytest" in text]
     if not any(re.search(r"\[(?:tool.)?pytest", text) for text in texts):
         return {}
