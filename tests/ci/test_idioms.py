@@ -72,6 +72,16 @@ def test_the_scan_selects_what_bash_runs(tmp_path, script, letters):
         ("shopt -s extglob\npytest tests/!(test_a).py", "ab"),
         ("S=other; python -c 'import cupy' 2>/dev/null && S=tests/gpu; pytest $S", "go"),
         ("S=other; nvidia-smi && S=tests/gpu; pytest $S", "go"),
+        ('gcloud compute ssh vm --zone z --command "pytest other"', "o"),
+        ("""aws batch submit-job --container-overrides '{"command":["pytest","other"]}'""", "o"),
+        ("""aws ssm send-command --parameters 'commands=["cd tests","pytest gpu"]'""", "g"),
+        ("pytest other; aws s3 cp tests/test_a.py s3://bucket", "o"),
+        ("echo 'pytest other' | qsub", "o"),
+        ("uv --cache-dir /x run pytest other", "o"),
+        ("python $PYTHON_FLAGS other/test_o.py", "o"),
+        ("green other", "o"),
+        ("pytest other; ls tests/test_*.py | share 1 2 | while read line; do python $line; done", "o?ab"),
+        ("pytest other $(ls tests/test_*.py | pick)", "o?ab"),
         ("pytest -vk test_o", "o"),
         ("pytest -- other -q", "o"),
         ("python $(which pytest) other", "o"),
@@ -83,6 +93,22 @@ def test_the_scan_selects_what_bash_runs(tmp_path, script, letters):
 )
 def test_a_script_selects(tmp_path, script, letters):
     assert outcome(scanned(tmp_path, {WORKFLOW: workflow(script)})) == letters
+
+
+@pytest.mark.parametrize(
+    ("script", "path", "text", "letters"),
+    [
+        ("sbatch --wait ci/job", "ci/job", "#!/bin/bash\npytest tests/gpu\n", "go"),
+        ("bsub < ci/job.lsf", "ci/job.lsf", "pytest tests/gpu\n", "go"),
+        ("source ci/$STEP.sh", "ci/z.sh", "pytest tests/gpu\n", "go"),
+        ("kubectl apply -f ci/job.yml", "ci/job.yml", 'command: ["pytest", "tests/gpu"]\n', "o?g"),
+        ("render ci/job.yml.j2", "ci/job.yml.j2", "{% if x %}\nrun: pytest tests/gpu\n{% endif %}\n", "o?g"),
+        ("render ci/job.json", "ci/job.json", '{"run": "python -m pytest -q tests/gpu"}', "o?g"),
+    ],
+)
+def test_a_file_that_is_handed_on_may_hold_the_command(tmp_path, script, path, text, letters):
+    files = {"ci/a.sh": "true\n", path: text, WORKFLOW: workflow(f"pytest other; {script}")}
+    assert outcome(scanned(tmp_path, files)) == letters
 
 
 def test_stestr_discovers_the_folder_in_its_settings(tmp_path):

@@ -54,11 +54,11 @@ _MOST_CALLS_OF_ITSELF = 4
 
 # These take paths of tests, or the word `test`, without running any.
 _RUNS_NO_TESTS = """mkdir rmdir touch chmod chown tar zip unzip gzip du df tree wc diff stat file curl
-    wget aws gsutil gcloud az gh scp sleep kill pkill trap wait export unset ulimit umask shopt hash date uname nproc
+    wget gsutil gh scp sleep kill pkill trap wait export unset ulimit umask shopt hash date uname nproc
     mktemp ruff black isort flake8 pylint mypy pyright ty pyrefly yapf codespell bandit pydocstyle pycodestyle pyflakes
     ufmt pre-commit prek clang-format clang-tidy shellcheck yamllint lintrunner sphinx-build mkdocs codecov codecovcli
-    coveralls twine build venv virtualenv auditwheel wheel compileall py_compile junitparser lcov genhtml gcovr hf
-    huggingface-cli helm kind module spack ccache sccache nvcc gcc g++ clang cc rapids-logger write-host write-output
+    coveralls twine build venv virtualenv auditwheel wheel compileall py_compile junitparser lcov genhtml gcovr
+    huggingface-cli helm kind module ccache sccache nvcc gcc g++ clang cc rapids-logger write-host write-output
     apt-key sha256sum md5sum alias getopt test-path mypy.stubtest stubtest doctest xdoctest"""
 _TEST_TOOLS = ("tox", "nox", "hatch", "just", "pixi", "pdm", "poe", "modal")
 _SERVES_TESTS = re.compile(r"\b(?:pre|post|prepare|set.?up|generate|list|report|publish)[-_ ]")
@@ -100,11 +100,11 @@ def _buildkite_agent(command: Command) -> Output:
 
 
 _READERS: dict[str, Callable[[Command], Output]] = {
-    "pytest py.test": pytest,
-    "nosetests nose nose2": other_frameworks.nose,
+    "pytest py.test pytest-3 py.test-3": pytest,
+    "nosetests nose nose2 green trial twisted.trial": other_frameworks.nose,
     "stestr": other_frameworks.stestr,
     "parallel": feeding.parallel,
-    "unittest xmlrunner": unittest,
+    "unittest xmlrunner unittest-parallel unittest_parallel testtools.run": unittest,
     "python py pypy": python,
     "bash sh zsh dash": shells.bash,
     "pwsh powershell cmd": shells.powershell,
@@ -115,6 +115,7 @@ _READERS: dict[str, Callable[[Command], Output]] = {
     "modal": modal,
     "just": tasks.just,
     "pixi pdm poe poetry pipenv": tasks.table_runner,
+    "aws gcloud az hf spack": launchers.cloud_client,
     "uv uvx": launchers.uv,
     "env sudo time timeout exec command nohup nice stdbuf": launchers.prefix,
     "torchrun torch.distributed.run torch.distributed.launch accelerate deepspeed coverage": launchers.python_launcher,

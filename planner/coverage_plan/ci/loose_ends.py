@@ -11,20 +11,23 @@ from collections import defaultdict
 
 from coverage_plan.ci.model import CiJob
 from coverage_plan.ci.systems.reading import CiReading
-from coverage_plan.ci.tools.mentions import TEST_COMMAND, without_comments
+from coverage_plan.ci.tools.mentions import TEST_COMMAND, listed_command, without_comments
 from coverage_plan.ci.tools.shells import SCRIPT_SUFFIXES
 from coverage_plan.ci.trace import Command
 from coverage_plan.ci.values import gap
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.ci.yaml_files import texts_in
 
-_FILE_NAME = re.compile(r"(?<![\w./-])[\w./-]+\.(?:sh|bash|ps1|bat|slurm|sbatch|ya?ml)\b")
+_FILE_NAME = re.compile(
+    r"(?<![\w./-])[\w./-]+\.(?:sh|bash|ps1|bat|slurm|sbatch|ya?ml|json)(?:\.(?:j2|tmpl|tpl|template))?\b"
+)
 _TRIGGERS = re.compile(r"(?m)^[\"']?on[\"']?:.*(?:\n(?:[ \t].*)?$)*")  # their filters name files that are only watched
 _WATCHED = re.compile(
     r"(?m)^([ \t]*)(?:paths(?:-ignore)?|changes|filters|files(?:_yaml)?|if_changed|source_file_dependencies):"
     r".*(?:\n(?:\1(?:[ \t]|- [^:\n]*$).*)?$)*|hashFiles\(.*\)"
 )
 _STARTS_TESTS = re.compile(rf"{TEST_COMMAND.pattern}|\bmodal run\b|\btest_\w+\.py\b")
+_TO_THE_END_OF_A_COMMAND = re.compile(r'\bpytest [^\n"]*')
 _ONLY_TALKS = re.compile(r"(?m)^\s*(?:echo|printf|chmod|shellcheck)\b[^;&|\n]*$")
 
 
@@ -69,6 +72,16 @@ def _beside(source: str, paths: list[str]) -> list[str]:
     return [path for path in paths if posixpath.dirname(path) in ("", posixpath.dirname(source))] or paths[:20]
 
 
+def _test_commands_in(reading: CiReading, path: str) -> list[str]:
+    """Of a job's description for another service. A template is no valid YAML, so it is taken line by line."""
+    text = reading.checkout.read(path) or ""
+    if path.endswith((".yml", ".yaml")):
+        scripts = texts_in(reading.documents(path)) if TEST_COMMAND.search(text) else []
+    else:
+        scripts = _TO_THE_END_OF_A_COMMAND.findall(text.replace("\\\n", " "))[:50] if "pytest" in text else []
+    return [*filter(TEST_COMMAND.search, scripts), *filter(None, [listed_command(text)])]
+
+
 def _followed_alone(reading: CiReading, source: str, path: str) -> list[CiJob]:
     follower = reading.follower()
     follower.trusts_conditions = False
@@ -76,8 +89,8 @@ def _followed_alone(reading: CiReading, source: str, path: str) -> list[CiJob]:
     with follower.within_limits(path):
         if path.endswith(SCRIPT_SUFFIXES):
             command.run([in_workspace(path), gap("options")])
-        elif TEST_COMMAND.search(reading.checkout.read(path) or ""):
-            for text in filter(TEST_COMMAND.search, texts_in(reading.documents(path))):
-                command.shell_lines([text])
+        else:
+            for script in _test_commands_in(reading, path):
+                command.shell_lines([script])
     jobs = follower.jobs(CiJob(name=path, where=source, label=None, automatic=True), [])
     return [job for job in jobs if job.runs_tests]

@@ -82,16 +82,22 @@ def _source(shell: Process, command: Command) -> Output:
         for text in (written := command.read(name)):
             shell.run_source(text, command.where)
         return command.run(("sh", name)) if not written and name.endswith(".sh") else Output()
+    return shell.either(
+        [partial(_source_file, shell, command, path) for path in (paths if has_gap(name) else paths[:1])[:50]]
+    )
+
+
+def _source_file(shell: Process, command: Command, path: str) -> Output:
     before = {"BASH_SOURCE": shell.variables.get("BASH_SOURCE")}
-    shell.variables["BASH_SOURCE"] = (command.trace.workspace.spelt(command.cwd, name, paths[0]),)
+    shell.variables["BASH_SOURCE"] = (command.trace.workspace.spelt(command.cwd, command.words[1], path),)
     arguments = command.arguments[1:] or [item for item in shell.variables["@"][0].split(BREAK) if item]
     try:
-        text = command.trace.read(paths[0]) or ""
-        if all(function.where != f"{paths[0]}:1" for function in shell.functions.values()):
+        text = command.trace.read(path) or ""
+        if all(function.where != f"{path}:1" for function in shell.functions.values()):
             shell.restore(dict.fromkeys(_guards_in(text)))  # the shell that started this one may have set them
-        run = partial(shell.with_arguments, arguments, partial(shell.run_source, text, f"{paths[0]}:1"))
-        with command.trace.noting_tests(paths[0]):
-            return remembered(shell, text, (paths[0], *arguments), run)
+        run = partial(shell.with_arguments, arguments, partial(shell.run_source, text, f"{path}:1"))
+        with command.trace.noting_tests(path):
+            return remembered(shell, text, (path, *arguments), run)
     finally:
         shell.restore(before)
 

@@ -6,12 +6,14 @@ from dataclasses import replace
 from itertools import takewhile
 
 from coverage_plan.ci.model import EVERYTHING
-from coverage_plan.ci.tools.mentions import tests_named
+from coverage_plan.ci.tools.listings import unknown_output
+from coverage_plan.ci.tools.mentions import listed_command, tests_named
 from coverage_plan.ci.tools.options import read_options
 from coverage_plan.ci.tools.packages import install, install_project
 from coverage_plan.ci.tools.shells import SCRIPT_SUFFIXES
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap, is_gap
+from coverage_plan.ci.workspace import absolute
 
 _STARTS_A_COMMAND = re.compile(
     r"(?:.*/)?(?:python[\d.]*|py\.?test|(?:ba|z)?sh|pwsh|make|tox|nox|hatch|uvx?|torchrun|mpirun|mpiexec|docker|coverage"
@@ -20,24 +22,41 @@ _STARTS_A_COMMAND = re.compile(
 _HOLDS_A_COMMAND = re.compile(r"(?:^|[\s;&|(/])(?:python[\d.]* |pytest\b|make |bash |tox\b|nox\b|torchrun |\S+\.sh\b)")
 _ABOUT_TESTS = re.compile(r"(?i)(?<!la)(?<!at)(?<!doc)test(?:s?\b|s?_)")
 _NAMED_LIKE_A_COMMAND = re.compile(r"(?i)^⟦(?:run_?)?(?:cmd|commands?|script|run)⟧")
+_STARTS_ELSEWHERE = re.compile(r"ssh|run|exec|invoke|build-env|(?:send|run)-command|submit-job")
+_READ_A_SCRIPT = ("ssh", "su", "sbatch", "srun", "qsub", "bsub")
 _TASK_RUNNERS = ("invoke", "inv", "task", "spin", "doit", "mise", "rake", "earthly", "dagger", "pants", "rye")
 _UV_OPTIONS = """--with --extra --group --only-group --python -p --directory --project --package --index --from
     --env-file --with-requirements --with-editable --index-url --extra-index-url --no-group --no-extra --index-strategy
+    --color --cache-dir --config-file --resolution --prerelease --link-mode --torch-backend --exclude-newer -w
 """
 
 
-def unknown(command: Command) -> Output:
+def cloud_client(command: Command) -> Output:
+    """`gcloud`, `aws` and the like mostly copy files, but some of their subcommands start a command."""
+    is_a_start = any(map(_STARTS_ELSEWHERE.fullmatch, command.arguments[:5]))
+    return (is_a_start and _started_by(command)) or Output((gap(command.words[0]),))
+
+
+def _started_by(command: Command) -> Output | None:
     """A launcher's options need not be known: what it starts begins at the first word that can be run."""
     for position, word in enumerate(command.arguments, start=1):
         before = command.words[1:position]
         is_value = word.startswith("-") and "=" in word
+        if listed := listed_command(word):
+            return command.shell(listed)
         if " " in word.strip() and _HOLDS_A_COMMAND.search(script := word.partition("=")[2] if is_value else word):
             return _with_assignments(command, before).shell(script)
         is_name = before[-1:] in (("-n",), ("--name",), ("-e",)) and word in ("python", "pytest")
         if (_STARTS_A_COMMAND.fullmatch(word) and not is_name) or _is_script(command, word):
             return _with_assignments(command, before).run(command.words[position:])
-    if command.stdin and _HOLDS_A_COMMAND.search(command.stdin) and command.words[0] in ("ssh", "sbatch", "su"):
+    if command.stdin and _HOLDS_A_COMMAND.search(command.stdin) and command.words[0] in _READ_A_SCRIPT:
         return replace(command, stdin=None).shell(command.stdin)
+    return None
+
+
+def unknown(command: Command) -> Output:
+    if output := _started_by(command):
+        return output
     name, scope = posixpath.basename(command.words[0]), tests_named(command, command.arguments)
     is_about_tests = (
         _ABOUT_TESTS.search(name)
@@ -53,11 +72,14 @@ def unknown(command: Command) -> Output:
         why = "the program is chosen when the job runs" if has_gap(name) else "this program is not known"
         scope = [] if scope == ["test"] else scope
         command.may_run_tests(why, scope or (EVERYTHING if name in _TASK_RUNNERS else ()))
-    return Output((gap(name),))
+    return unknown_output(command) if scope or "test_" in (command.stdin or "") else Output((gap(name),))
 
 
 def _is_script(command: Command, word: str) -> bool:
-    return word.endswith(SCRIPT_SUFFIXES) and not word.startswith("-") and bool(command.find_file(word))
+    if word.endswith(SCRIPT_SUFFIXES):
+        return not word.startswith("-") and bool(command.find_file(word))
+    path = command.trace.workspace.existing(absolute(command.cwd, word)) if command.words[0] in _READ_A_SCRIPT else None
+    return bool(path and (command.trace.checkout.read(path) or "").startswith("#!"))
 
 
 def _with_assignments(command: Command, words: tuple[str, ...]) -> Command:

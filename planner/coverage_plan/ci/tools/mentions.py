@@ -14,6 +14,7 @@ TEST_COMMAND = re.compile(
 )
 TEST_WORD = re.compile(r"(?i)(?<!la)test")  # not "latest"
 MAY_TEST = re.compile(rf"{TEST_WORD.pattern}|\btox\b|\bnox\b")
+_LIST = re.compile(r"(?i)(?:commands?|args|cmd|entrypoint)\W{1,4}\[([^]]*)\]")
 _COMMENT = re.compile(r"(?m)(?:^|\s)#.*")
 
 
@@ -38,6 +39,14 @@ def tests_in_text(command: Command, text: str) -> list[str]:
 def paths_in(text: str) -> list[str]:
     """Only words that are shaped like paths count, since `test` alone is an ordinary word."""
     return [word for word in _PATH.findall(without_comments(text)) if "/" in word or "_" in word]
+
+
+def listed_command(text: str) -> str:
+    """A test command that is written as a list, as in `"command": ["pytest", "tests"]`. Empty if there is none."""
+    items = next((re.findall(r"""["']([^"']*)["']""", each) for each in _LIST.findall(text) if "pytest" in each), [])
+    if any(re.match(r"(?:.*[ ;&])?pytest ", item) for item in items):
+        return "\n".join(items)
+    return " ".join(items) if items[:1] == ["pytest"] or "-m pytest" in " ".join(items) else ""
 
 
 def without_comments(text: str) -> str:

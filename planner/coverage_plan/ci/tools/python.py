@@ -12,7 +12,7 @@ from coverage_plan.ci.checkout import looks_like_test_file
 from coverage_plan.ci.model import EVERYTHING, PathTarget
 from coverage_plan.ci.scripts.effects import carry_out
 from coverage_plan.ci.scripts.reading import read_script
-from coverage_plan.ci.tools.listings import note_python
+from coverage_plan.ci.tools.listings import note_python, tests_meant
 from coverage_plan.ci.tools.mentions import TEST_COMMAND, tests_named
 from coverage_plan.ci.tools.modal import follow_app
 from coverage_plan.ci.tools.pytest_line import folders_meant
@@ -49,9 +49,16 @@ def python(command: Command) -> Output:
             next(words, "")
         elif word == "-":
             break
-        elif not word.startswith("-") and not (is_gap(word) and {"-m", "-c"} & set(command.arguments)):
+        elif not word.startswith("-") and not (is_gap(word) and _are_options(command, word)):
             return script(replace(command, words=(word, *words)))
     return _inline(replace(command, stdin=None), command.stdin or "", tuple(words))
+
+
+def _are_options(command: Command, unknown: str) -> bool:
+    """An unknown word may hold Python's own options, if what follows it says what to run."""
+    after = next((word for word in command.words[command.words.index(unknown) + 1 :] if word != "-u"), "")
+    is_named_so = re.search("(?i)arg|flag|opt|cov", unknown) and after.endswith(".py")
+    return bool(is_named_so or {"-m", "-c"} & set(command.arguments))
 
 
 def script(command: Command) -> Output:
@@ -66,6 +73,8 @@ def script(command: Command) -> Output:
     if has_gap(posixpath.basename(name)):
         if "test" in name.lower() or any(map(looks_like_test_file, paths)) or re.fullmatch(r"⟦(.|file\w*)⟧", name):
             command.cannot_follow("the script is chosen when the job runs", folders_meant(command, name))
+        elif name.startswith("⟦output") and is_gap(name) and (listed := tests_meant(command, name)):
+            command.may_run_tests("the script is chosen when the job runs", [each for each in listed if each])
     elif paths:
         return [_file(command, path) for path in paths][-1]
     elif written := command.read(name):
@@ -105,7 +114,7 @@ def _estimate_inline(command: Command, text: str, arguments: Sequence[str]) -> N
         command.run(["pytest", *arguments])
     elif call := re.search(r"""pytest\.main\(\[((?:\s*(["'])[^"']*\2,?)+)\s*\]\)(?!(?s:.*)pytest\.main)""", text):
         command.run(["pytest", *re.findall(r"""["']([^"']*)["']""", call[1])])
-    elif re.search(r"""\.test\(|pytest\.main|\.discover\(|subprocess\.\w+\([^)]*["' ]pytest["' ]""", text):
+    elif re.search(r"""\.(?:run_?)?tests?\(|pytest\.main|\.discover\(|subprocess\.\w+\([^)]*["' ]pytest["' ]""", text):
         command.cannot_follow("it starts tests from Python")
 
 
