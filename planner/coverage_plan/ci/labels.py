@@ -19,7 +19,7 @@ _COUNT = r"(1|2|3|4|6|8|16)"
 _BARE_COUNT = r"(1|2|3|4|6|8)\b(?! (?:core|v?cpu|gb|gib|node)s?\b)"
 # Ways of writing the number of GPUs, tried in order on the label's words. `MODEL` stands where the model was.
 _COUNTS = (
-    rf"\b(?:num )?gpus {_COUNT}\b",  # gpus=4
+    rf"\b(?:gpus|(?:gpu|accelerator) count) {_COUNT}\b|MODEL count {_COUNT}\b",  # gpus=4
     rf"\b{_COUNT} ?(?:x )?(?:[gnhtx]pu|card|gaudi)s?\b",  # 2-gpu
     rf"\b{_COUNT} ?x MODEL|MODEL (?:\d+gb? |pcie |sxm\d? )*x ?{_COUNT}\b",  # 8xH100, T4_X_4
     rf"\b[gn]pus?(?: ?x ?| ){_BARE_COUNT}",  # linux-mi300-gpu-1, but `gpu2` is a host
@@ -106,6 +106,7 @@ class LabelReader:
 @lru_cache(maxsize=4096)
 def machine_of(text: str, system: str = "", gpu_hint: str = "") -> LabelledMachine:
     text = re.sub(r"(?<![a-z0-9])(\d{1,2})x(?=[a-z]+\d)", r"\1x ", without_gaps(text[:300], " unknown ").lower())
+    text = re.sub(r"(?<![a-z0-9.])([1248])(?=(?:t4|l4|[avhlb]\d{2,3}[gs]?)(?![a-z0-9]))", r"\1x ", text)  # 2T4
     text = re.sub(r"(?<=\d)xl\b", "xlarge", _VERSION.sub(r"\1 version", text))
     text = re.sub(rf"\b({'|'.join(_COUNT_WORDS)})\b(?!.(?:core|socket))", lambda m: f"{_COUNT_WORDS[m[1]]} gpus", text)
     text = re.sub(r"(?<![a-z0-9])(?<!rtx.)(?=[2-5]0[6-9]0(?!\d))", "rtx ", text)  # a bare 4090

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from coverage_plan.ci.model import CiJob, RunnerLabel
-from coverage_plan.ci.systems.github_steps import follow_inputs
+from coverage_plan.ci.systems.github_actions import follow_inputs
 from coverage_plan.ci.systems.reading import MOST_DEPTH, CiReading, matrix_rows
 from coverage_plan.ci.tools.mentions import without_comments
 from coverage_plan.ci.trace import Command

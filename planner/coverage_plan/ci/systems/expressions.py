@@ -1,6 +1,7 @@
 """The `${{ ... }}` expressions of GitHub Actions and Azure Pipelines, on values that may be partly unknown."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -29,8 +30,10 @@ def evaluate(text: str, context: Context) -> Any:
 
 
 def truth(value: Any) -> bool | None:
+    """Numbers are kept as texts, so `0` may be either the false number or the true text."""
     return agreed(
-        None if isinstance(each, str) and is_gap(each) else each not in (None, False, "") for each in ways(value)
+        None if isinstance(each, str) and (is_gap(each) or each == "0") else each not in (None, False, "")
+        for each in ways(value)
     )
 
 
@@ -99,17 +102,20 @@ class _Evaluation:
         value = self._unary()
         while operator := self._takes("==", "!=", "<", ">", "<=", ">="):
             right = self._unary()
-            value = _applied({"==": "eq", "!=": "ne"}[operator], [value, right]) if operator in ("==", "!=") else _MAYBE
+            value = _applied(operator, [value, right]) if operator in _TESTS else _MAYBE
         return value
 
     def _unary(self) -> Any:
         if self._takes("!"):
             return _applied("not", [self._unary()])
         value = self._atom()
+        is_filtered = False  # after `.*`, a name is looked up in each item
         while opener := self._takes(".", "["):
             key = self.tokens.pop() if opener == "." else self.alternatives()
             self._takes("]") if opener == "[" else None
-            value = either(_member(each, as_text(name)) for each in ways(value) for name in ways(key))
+            look_up = _of_each if is_filtered else _member
+            value = either(look_up(each, as_text(name)) for each in ways(value) for name in ways(key))
+            is_filtered |= key == "*"
         return value
 
     def _atom(self) -> Any:
@@ -131,7 +137,18 @@ class _Evaluation:
         return _applied(token.lower(), arguments)
 
 
+def _of_each(items: Any, key: str) -> Any:
+    found = [_member(item, key) for item in items] if isinstance(items, list) and key != "*" else [_MAYBE]
+    return gap(key) if any(len(ways(each)) > 1 for each in found) else [each for each in found if each is not None]
+
+
 def _member(subject: Any, key: str) -> Any:
+    if isinstance(subject, list):
+        if key == "*":
+            return subject
+        if has_gap(key):
+            return either(subject or [None])
+        key = {"false": "0", "true": "1"}.get(key, key)
     if isinstance(subject, dict):
         if key in subject:
             return subject[key]
@@ -143,16 +160,29 @@ def _member(subject: Any, key: str) -> Any:
 
 
 def _applied(name: str, arguments: Sequence[Any]) -> Any:
+    if name == "case" and arguments:
+        return _case(arguments)
     if name not in _TESTS and name not in _FUNCTIONS:
-        return _MAYBE if name in ("always", "success", "failure", "cancelled", "succeeded") else gap(name)
-    results = []
-    for way in combinations([ways(argument) for argument in arguments]):
+        return _MAYBE if name in ("success", "failure", "cancelled", "succeeded") else gap(name)
+    results, options = [], combinations([ways(argument) for argument in arguments])
+    if name == "fromjson":  # it fails on an empty text, and a job is meant to pass
+        options = [way for way in options if way != ("",)] or options
+    for way in options:
         try:
             result = _FUNCTIONS[name](*way) if name in _FUNCTIONS else _TESTS[name](*way)
         except (TypeError, ValueError):
             result = gap(name)
         results.append(_MAYBE if result is None and name in _TESTS else result)
     return either(results)
+
+
+def _case(arguments: Sequence[Any]) -> Any:
+    found = []
+    for test, value in zip(arguments[:-1:2], arguments[1::2], strict=False):
+        found += [] if truth(test) is False else [value]
+        if truth(test):
+            return either(found)
+    return either([*found, arguments[-1]])
 
 
 def _on_texts(test: Callable[[str, str], bool]) -> Callable[[Any, Any], bool | None]:
@@ -170,6 +200,22 @@ def _equal(left: Any, right: Any) -> bool | None:
     return _on_texts(str.__eq__)(left, right)
 
 
+def _loosely_equal(left: Any, right: Any) -> bool | None:
+    """GitHub compares values of two types as numbers: `true` is not `'true'`, and `3.10` may be `3.1`."""
+    if (is_same := _equal(left, right)) is None or isinstance(left, dict | list) or isinstance(right, dict | list):
+        return is_same
+    if isinstance(left, bool) != isinstance(right, bool) and as_text(left).lower() == as_text(right).lower():
+        return None
+    return is_same or (None if _as_number(left) == _as_number(right) else False)
+
+
+def _as_number(value: Any) -> float:
+    try:
+        return float(value or 0)
+    except ValueError:
+        return math.nan
+
+
 def _contains(whole: Any, part: Any) -> bool | None:
     return (
         any_of(_equal(item, part) for item in whole)
@@ -179,8 +225,12 @@ def _contains(whole: Any, part: Any) -> bool | None:
 
 
 def _from_json(text: Any) -> Any:
+    """Lists are often written with single quotes, which the service takes."""
+    if not isinstance(text, str):
+        return text
+    quoted = text.replace("'", '"') if text.lstrip()[:1] == "[" and '"' not in text else text
     try:
-        return json.loads(text, parse_float=str, parse_int=str) if isinstance(text, str) else text
+        return json.loads(quoted, parse_float=str, parse_int=str)
     except ValueError:
         return text if is_gap(text) else gap("json")
 
@@ -195,6 +245,9 @@ def _format(template: Any, *values: Any) -> str:
 
 
 _TESTS: dict[str, Callable[..., bool | None]] = {
+    "==": _loosely_equal,
+    "!=": lambda left, right: negated(_loosely_equal(left, right)),
+    "always": lambda: True,
     "eq": _equal,
     "ne": lambda left, right: negated(_equal(left, right)),
     "not": lambda value: negated(truth(value)),

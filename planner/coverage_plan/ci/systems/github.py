@@ -9,80 +9,64 @@ from typing import Any
 from coverage_plan.ci.follow import Follower
 from coverage_plan.ci.model import CiJob, RunnerLabel
 from coverage_plan.ci.systems.expressions import Context, Open, as_choices, condition, interpolated, resolved
-from coverage_plan.ci.systems.github_labels import texts_behind, worked_out
+from coverage_plan.ci.systems.github_actions import follow_inputs
+from coverage_plan.ci.systems.github_artifacts import Artifacts
+from coverage_plan.ci.systems.github_labels import machines_started, on_machines, system_of, texts_behind, worked_out
 from coverage_plan.ci.systems.github_matrix import rows_of
-from coverage_plan.ci.systems.github_steps import Steps, follow_inputs
+from coverage_plan.ci.systems.github_steps import Steps
+from coverage_plan.ci.systems.github_triggers import (
+    automatic_events,
+    declared_inputs,
+    dispatched_inputs,
+    requests_in,
+    triggers_of,
+)
+from coverage_plan.ci.systems.github_variables import or_empty, texts_by_name
 from coverage_plan.ci.systems.reading import MOST_DEPTH, CiReading
 from coverage_plan.ci.tools.listings import note_job_outputs
-from coverage_plan.ci.tools.mentions import without_comments
+from coverage_plan.ci.tools.mentions import TEST_COMMAND
 from coverage_plan.ci.trace import Command, Listings
-from coverage_plan.ci.values import combinations, either, gap, shown, ways, without_gaps
-from coverage_plan.ci.workspace import WORKSPACE
+from coverage_plan.ci.values import combinations, either, shown, ways, without_gaps
+from coverage_plan.ci.workspace import ENV_FILE, OUTPUT_FILE, WORKSPACE
 from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, place_of, texts_in
 
 FOLDER = ".github/workflows"
 
-_BY_HAND = {"workflow_dispatch", "issue_comment", "issues", "pull_request_review_comment"}
-_DISPATCHES = re.compile(r"workflow(?:_id|_file_name)?\W*:|gh workflow|/dispatches|dispatch[\w-]*\.(?:py|sh)\b")
-_FIELD = re.compile(r"""(?:-[fF]|field)[ =]+["']?(?:inputs\[)?([\w-]+)\]?=["']?([\w.:/-]+)(?![\w.:/$-])""")
 _RUNNER_INPUT = re.compile(r"(?i)runner|runs.?on|node.?type|machine|instance")
+_MAY_FOLLOW_A_SKIP = re.compile(r"(?:always|cancelled|failure)\(")
 
 
 def read(reading: CiReading) -> None:
     paths = [path for path in reading.checkout.children(FOLDER) if path.endswith((".yml", ".yaml"))]
-    triggers = {path: _triggers(reading.document(path)) for path in paths}
-    automatic = {path: _automatic_events(each) for path, each in triggers.items()}
-    # A workflow that an automatic one names may be dispatched by it.
-    rows = [
-        row
-        for path in paths
-        if automatic[path]
-        for row in without_comments(reading.checkout.read(path) or "").replace("\\\n", " ").split("\n")
-    ]
-    dispatching = [row for row in rows if _DISPATCHES.search(row)]
     reading.dormant.update(paths)
+    followed, by_hand = {}, {}
     for path in paths:
-        workflow, events = reading.document(path), automatic[path]
-        followed = _WorkflowRun(reading, path, _context(events, {}), True).follow() if events else set()
-        by_hand = [event for event in triggers[path] if event not in (*events, "workflow_call")]
-        if by_hand:
-            inputs = _declared_inputs(workflow, "workflow_dispatch")
-            requests = [row for row in dispatching if posixpath.basename(path) in row]
-            is_dispatched, given = bool(requests), _FIELD.findall(" ".join(requests))
-            if is_dispatched:
-                inputs = {
-                    name: either([value, *(text for key, text in given if key == name), gap(name)])
-                    for name, value in inputs.items()
-                }
-            _WorkflowRun(reading, path, _context(by_hand, inputs), is_dispatched).follow(
-                but=set() if is_dispatched else followed
-            )
+        events = automatic_events(workflow := reading.document(path))
+        followed[path] = _WorkflowRun(reading, path, _context(events, {}), True).follow() if events else set()
+        if others := [event for event in triggers_of(workflow) if event not in (*events, "workflow_call")]:
+            by_hand[path] = others
+    _follow_dispatched(reading, by_hand)
+    for path, events in by_hand.items():
+        inputs = declared_inputs(reading.document(path), "workflow_dispatch")
+        _WorkflowRun(reading, path, _context(events, inputs), False).follow(but=followed[path])
 
 
-def _triggers(workflow: Mapping[str, Any]) -> dict[str, Any]:
-    on = workflow.get("on")
-    return on if isinstance(on, dict) else dict.fromkeys(map(as_text, as_list(on)))
-
-
-def _automatic_events(triggers: Mapping[str, Any]) -> list[str]:
-    """PyTorch's `ciflow/` tags are pushed by a person who wants that run."""
-    push = as_mapping(triggers.get("push"))
-    on_request = set(push) == {"tags"} and all(tag.startswith("ciflow/") for tag in texts_in(push))
-    return [
-        event
-        for event in triggers
-        if event not in (*_BY_HAND, "workflow_call") and not (event == "push" and on_request)
-    ]
-
-
-def _declared_inputs(workflow: Mapping[str, Any], event: str) -> dict[str, Any]:
-    declared = as_mapping(as_mapping(_triggers(workflow).get(event)).get("inputs"))
-    by_hand = {name: gap(name) for name in declared} if event == "workflow_dispatch" else {}
-    return by_hand | {name: each["default"] for name, each in declared.items() if "default" in as_mapping(each)}
+def _follow_dispatched(reading: CiReading, by_hand: dict[str, list[str]]) -> None:
+    """Those that an automatic job starts are automatic too, and are taken out of `by_hand`."""
+    seen = set[str]()
+    for _ in range(MOST_DEPTH):
+        scripts = {path for job in reading.jobs for path in job.files_read if path.endswith(".sh")}
+        sources = sorted((scripts | reading.files) - reading.dormant - seen)
+        seen.update(sources)
+        requests = [row for source in sources for row in requests_in(reading, source)]
+        for path in list(by_hand) if requests else ():
+            if (inputs := dispatched_inputs(reading.document(path), path, requests)) is not None:
+                _WorkflowRun(reading, path, _context(by_hand.pop(path), inputs), True).follow()
 
 
 def _context(events: list[str], inputs: Mapping[str, Any]) -> Context:
-    github = Open(event_name=either(events), workspace=WORKSPACE, event=Open(inputs=inputs))
+    event = Open(inputs=texts_by_name(inputs, {}) or None)
+    github = Open(event_name=either(events), workspace=WORKSPACE, event=event, env=ENV_FILE, output=OUTPUT_FILE)
     return {"github": github, "inputs": inputs, "env": Open(), "matrix": {}}
 
 
@@ -98,21 +82,24 @@ class _WorkflowRun:
     title: str = ""  # of the job that calls it
     texts_of_callers: Sequence[str] = ()  # of the jobs that come before the one that calls it
     listings_of_callers: Listings = field(default_factory=dict)
+    artifacts: Artifacts = field(default_factory=Artifacts)
     listings: dict[str, Listings] = field(default_factory=dict)  # by job, with those of the jobs before it
-    outputs: Open = field(default_factory=Open)  # by job
+    outputs: dict[str, Open] = field(default_factory=dict)  # by job
+    machines: dict[str, list[RunnerLabel]] = field(default_factory=dict)  # by the job that starts them
     texts: dict[str, list[str]] = field(default_factory=dict)  # by job: its settings, and the files that it read
 
     def follow(self, but: set[str] | None = None) -> set[str]:
         """Returns the jobs that may run."""
         workflow = self.reading.document(self.path)
         jobs = {name: as_mapping(job) for name, job in as_mapping(workflow.get("jobs")).items()}
-        env = Open(as_mapping(resolved(workflow.get("env"), self.context)))
+        env = Open(texts_by_name(workflow.get("env"), self.context))
         followed = set()
         if self.automatic:
             self.reading.dormant.discard(self.path)
         for name in _in_order(jobs):
-            job, context = jobs[name], {**self.context, "env": env, "needs": self.outputs}
-            if name in (but or ()) or condition(job.get("if"), context) is False:
+            job, context = jobs[name], {**self.context, "env": env, "needs": self._results()}
+            needs = self._results(may_be_skipped=bool(_MAY_FOLLOW_A_SKIP.search(as_text(job.get("if")))))
+            if name in (but or ()) or condition(job.get("if"), {**context, "needs": needs}) is False:
                 continue
             followed.add(name)
             strategy = resolved(job.get("strategy"), context)
@@ -121,14 +108,31 @@ class _WorkflowRun:
                 self._job(name, job, {**context, "matrix": row}, workflow)
         return followed
 
+    def _results(self, may_be_skipped: bool = False) -> Open:
+        return Open(
+            {job: Open(outputs=or_empty(each) if may_be_skipped else each) for job, each in self.outputs.items()}
+        )
+
+    def _add_outputs(self, job: str, outputs: Mapping[str, Any]) -> None:
+        """Any row of a matrix may be the last to end."""
+        known = self.outputs.setdefault(job, Open())
+        known |= {name: either([known.get(name, value), value]) for name, value in outputs.items()}
+
+    def _is_own(self, uses: str, path: str, given: Mapping[str, Any]) -> bool:
+        """A repository may call its own workflow by its full name, which the checkout need not give."""
+        if not uses or path not in self.reading.checkout.files or path in (*self.callers, self.path):
+            return False
+        if uses.startswith((".", "$")) or self.reading.checkout.may_be_called(f"{uses}/".split("/")[1]):
+            return True
+        workflow = self.reading.document(path)
+        declared = declared_inputs(workflow, "workflow_call")
+        return "workflow_call" in triggers_of(workflow) and all(name.lower() in declared for name in given)
+
     def _job(self, name: str, job: dict[str, Any], context: Context, workflow: Mapping[str, Any]) -> None:
         own_title = _title(name, job, context)
         title, uses = f"{self.title} / {own_title}" if self.title else own_title, as_text(job.get("uses"))
         called = f"{FOLDER}/{posixpath.basename(uses.partition('@')[0])}"
-        is_local = uses.startswith((".", "$")) or (
-            uses and self.reading.checkout.may_be_called(f"{uses}/".split("/")[1])
-        )
-        if is_local and called in self.reading.checkout.files:
+        if self._is_own(uses, called, as_mapping(job.get("with"))):
             self._call(name, job, context, called, shown(title))
             return
         follower, where = self.reading.follower(), place_of(name, self.path)
@@ -137,9 +141,8 @@ class _WorkflowRun:
         labels = [
             label for value in (given.values() if uses else [job.get("runs-on")]) for label in _labels(value, context)
         ]
-        steps = Steps(
-            self.reading, follower, is_windows=bool(labels) and all("windows" in each.text.lower() for each in labels)
-        )
+        steps = Steps(self.reading, follower, self.artifacts)
+        context = {**context, "runner": Open(system_of(labels))}
         with follower.within_limits(where):
             if uses:
                 names = f"{posixpath.basename(called)} {name}"
@@ -148,7 +151,11 @@ class _WorkflowRun:
                 self._steps(name, job, context, workflow, steps)
         self._remember(name, job, context, follower)
         self.listings.setdefault(name, {}).update(follower.listings)
-        labels = worked_out(labels, self._earlier_texts(job))
+        earlier = [each for other in as_list(job.get("needs")) for each in self.machines.get(as_text(other), ())]
+        self.machines.setdefault(name, []).extend(started := machines_started(job, context))
+        labels = on_machines(worked_out(labels, self._earlier_texts(job)), earlier)
+        # What it runs on a machine of its own goes through `ssh`, and is seldom followed.
+        tests_there = bool(started) and any(map(TEST_COMMAND.search, texts_in(job.get("steps"))))
         stem = posixpath.splitext(posixpath.basename((*self.callers, self.path)[0]))[0]
         found = CiJob(
             name=f"{stem} / {shown(title)}",
@@ -156,8 +163,9 @@ class _WorkflowRun:
             label=None,
             automatic=self.automatic,
             result_names=(without_gaps(title, "*"), *steps.artifacts),
+            runs_other_tests=tests_there,
         )
-        self.reading.jobs += follower.jobs(found, labels)
+        self.reading.jobs += follower.jobs(found, [*labels, *started] if tests_there else labels)
 
     def _steps(
         self, name: str, job: dict[str, Any], context: Context, workflow: Mapping[str, Any], steps: Steps
@@ -167,37 +175,31 @@ class _WorkflowRun:
             steps.follower.found.gpu_hint = "nvidia"
         elif "/dev/kfd" in options:
             steps.follower.found.gpu_hint = "amd"
-        env = (
-            context["env"]
-            | as_mapping(resolved(container.get("env"), context))
-            | as_mapping(resolved(job.get("env"), context))
-        )
+        env = context["env"] | texts_by_name(container.get("env"), context) | texts_by_name(job.get("env"), context)
         defaults = {
             k: v for each in (workflow, job) for k, v in as_mapping(as_mapping(each.get("defaults")).get("run")).items()
         }
         after = steps.follow(job.get("steps"), {**context, "env": Open(env)}, defaults)
-        outputs = as_mapping(resolved(job.get("outputs"), after))
+        outputs = texts_by_name(job.get("outputs"), after)
         note_job_outputs(Command(steps.follower, self.path), " ".join(as_choices(either(outputs.values()))))
-        self.outputs[name] = Open(outputs=Open(outputs))
+        self._add_outputs(name, outputs)
 
     def _call(self, name: str, job: dict[str, Any], context: Context, path: str, title: str) -> None:
-        if path in (*self.callers, self.path) or len(self.callers) > MOST_DEPTH:
+        if len(self.callers) > MOST_DEPTH:
             return
         workflow = self.reading.document(path)
-        inputs = resolved(_declared_inputs(workflow, "workflow_call"), context) | as_mapping(
-            resolved(job.get("with"), context)
-        )
+        given = {key.lower(): value for key, value in as_mapping(job.get("with")).items()}
+        inputs = resolved(declared_inputs(workflow, "workflow_call") | given, context)
         callers, inside = (*self.callers, self.path), {**self.context, "inputs": inputs}
         earlier = self._earlier_texts(job), self._earlier_listings(job)
-        inner = _WorkflowRun(self.reading, path, inside, self.automatic, callers, title, *earlier)
+        inner = _WorkflowRun(self.reading, path, inside, self.automatic, callers, title, *earlier, self.artifacts)
         inner.follow()
         for listings in inner.listings.values():
             self.listings.setdefault(name, {}).update(listings)
-        declared = as_mapping(as_mapping(_triggers(workflow).get("workflow_call")).get("outputs"))
-        values = {
-            key: resolved(as_mapping(each).get("value"), {"jobs": inner.outputs}) for key, each in declared.items()
-        }
-        self.outputs[name] = Open(outputs=Open(values))
+        declared = as_mapping(as_mapping(triggers_of(workflow).get("workflow_call")).get("outputs"))
+        values = {key: as_mapping(each).get("value") for key, each in declared.items()}
+        self._add_outputs(name, texts_by_name(values, {**inside, "jobs": inner._results()}))
+        self.machines.setdefault(name, []).extend(each for started in inner.machines.values() for each in started)
         self.texts[name] = [*texts_in(job.get("with")), *(text for texts in inner.texts.values() for text in texts)]
 
     def _remember(self, name: str, job: dict[str, Any], context: Context, follower: Follower) -> None:

@@ -10,9 +10,11 @@ from typing import Any
 from coverage_plan.ci.checkout import Checkout
 from coverage_plan.ci.labels import machine_of
 from coverage_plan.ci.model import RunnerLabel
+from coverage_plan.ci.systems.expressions import Context, interpolated
 from coverage_plan.ci.tools.mentions import without_comments
 from coverage_plan.ci.values import gap, has_gap, without_gaps
-from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text
+from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, place_of, texts_in
+from coverage_plan.hardware import machine_of_label
 
 _MOST_FILES = 50
 _DATA_FILE = re.compile(r"(?<![\w./-])[\w./-]+\.(?:ya?ml|json|toml)\b")
@@ -20,6 +22,37 @@ _IMPORT = re.compile(r"(?m)^[ \t]*(?:from|import) +\.*([\w.]+)")
 _LABEL_SHAPED = re.compile(r"(?<![\w./-])[A-Za-z0-9]+(?:[._-][A-Za-z0-9]+)+(?![\w/])")
 _BETWEEN_ROWS = re.compile(r"(?m)^[ \t]*- |\}\s*,\s*\{")  # of a list in YAML or JSON
 _ROW_ENTRY = re.compile(r"""\b(\w+)["']?: *["']?([\w.-]+)""")
+_STARTS_A_MACHINE = re.compile(r"(?i)cml.runner|instances create|run-instances|vm create")
+_ACCELERATOR = re.compile(r"--accelerator[= ]\S+")
+_SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
+
+
+def system_of(labels: Sequence[RunnerLabel]) -> dict[str, str]:
+    """The `runner` context, as far as the labels agree on it."""
+    systems = {_SYSTEMS.get(str(machine_of(each.text).capabilities.get("os")), "") for each in labels}
+    return {"os": systems.pop()} if len(systems) == 1 and "" not in systems else {}
+
+
+def machines_started(job: Mapping[str, Any], context: Context) -> list[RunnerLabel]:
+    """The GPU instances that its steps ask of a cloud, through an action for runners or by a command."""
+    found = []
+    for step in map(as_mapping, as_list(job.get("steps"))):
+        if "runner" in as_text(step.get("uses")) or _STARTS_A_MACHINE.search(as_text(step.get("run"))):
+            for given in texts_in([step.get("with"), step.get("run")]):
+                for text in map(without_comments, interpolated(given, context)):
+                    names = [word for word in _LABEL_SHAPED.findall(text) if machine_of_label(word.lower())]
+                    names += [re.sub(r"^--\w+.|[\"']", "", each) for each in _ACCELERATOR.findall(text)]
+                    found += [RunnerLabel(name, place_of(given), "github") for name in names]
+    return list(dict.fromkeys(found))
+
+
+def on_machines(labels: Sequence[RunnerLabel], started: Sequence[RunnerLabel]) -> list[RunnerLabel]:
+    """A label that tells nothing of its machine is taken to be for one that an earlier job has started."""
+    found = []
+    for label in labels:
+        is_silent = not has_gap(label.text) and not (own := machine_of(label.text)).model and not own.has_no_gpu
+        found += [replace(each, text=f"{label.text}, {each.text}") for each in started if is_silent] or [label]
+    return list(dict.fromkeys(found))
 
 
 def worked_out(labels: Sequence[RunnerLabel], texts: Sequence[str]) -> list[RunnerLabel]:

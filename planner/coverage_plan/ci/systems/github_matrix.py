@@ -4,16 +4,18 @@ from typing import Any
 
 from coverage_plan.ci.systems.expressions import Context, Open, as_choices, resolved
 from coverage_plan.ci.systems.reading import MOST_ROWS, matrix_rows
-from coverage_plan.ci.values import ways
+from coverage_plan.ci.values import has_gap, ways
+from coverage_plan.ci.yaml_files import as_mapping
 
 
 def rows_of(matrix: Any, context: Context) -> list[dict[str, Any]]:
     """A matrix that is made at run time gives one `Open` row, in which every value is unknown."""
     if matrix is None:
         return [{}]
-    rows = [
-        row for each in ways(resolved(matrix, context)) for row in (_rows(each) if isinstance(each, dict) else [Open()])
-    ]
+    rows: list[dict[str, Any]] = []
+    for each in ways(resolved(matrix, context)):
+        for extras in ways(as_mapping(each).get("include")):
+            rows += _rows(each, _items(extras)) if isinstance(each, dict) else [Open()]
     return rows or [Open()]
 
 
@@ -21,14 +23,14 @@ def _items(value: Any) -> list[Any]:
     return [item for each in ways(value) if each is not None for item in (each if isinstance(each, list) else [each])]
 
 
-def _rows(matrix: dict[str, Any]) -> list[dict[str, Any]]:
+def _rows(matrix: dict[str, Any], extras: list[Any]) -> list[dict[str, Any]]:
     axes = {name: _items(values) for name, values in matrix.items() if name not in ("include", "exclude")}
-    rows = matrix_rows(axes) if axes else []
+    rows = matrix_rows(axes) if any(axes.values()) else []
     if len(rows) < MOST_ROWS:
-        unwanted = [each for each in _items(matrix.get("exclude")) if isinstance(each, dict)][:MOST_ROWS]
-        rows = [row for row in rows if not any(_fits(each, row) for each in unwanted)]
+        lists = [_items(each)[:MOST_ROWS] for each in ways(matrix.get("exclude"))]
+        rows = [row for row in rows if not all(any(_excludes(each, row) for each in way) for way in lists)]
     added: list[dict[str, Any]] = []
-    for extra in _items(matrix.get("include")):
+    for extra in extras:
         if not isinstance(extra, dict):
             added.append(Open())
             continue
@@ -38,6 +40,11 @@ def _rows(matrix: dict[str, Any]) -> list[dict[str, Any]]:
             row.update(extra)
         added += [] if extended else [dict(extra)]
     return rows + added
+
+
+def _excludes(pattern: Any, row: dict[str, Any]) -> bool:
+    """Only if it surely does."""
+    return isinstance(pattern, dict) and _fits(pattern, row) and not has_gap(repr(pattern))
 
 
 def _fits(pattern: Any, value: Any) -> bool:
