@@ -19,7 +19,8 @@ _COUNT = r"(1|2|3|4|6|8|16)"
 _BARE_COUNT = r"(1|2|3|4|6|8)\b(?! (?:core|v?cpu|gb|gib|node)s?\b)"
 # Ways of writing the number of GPUs, tried in order on the label's words. `MODEL` stands where the model was.
 _COUNTS = (
-    rf"\b(?:gpus|(?:gpu|accelerator) count) {_COUNT}\b|MODEL count {_COUNT}\b",  # gpus=4
+    rf"\b(?:gpus|(?:gpu|accelerator) count) {_COUNT}\b",  # gpus=4
+    rf"MODEL count {_COUNT}\b|\bcount {_COUNT} type\b",  # Google's `--accelerator`
     rf"\b{_COUNT} ?(?:x )?(?:[gnhtx]pu|card|gaudi)s?\b",  # 2-gpu
     rf"\b{_COUNT} ?x MODEL|MODEL (?:\d+gb? |pcie |sxm\d? )*x ?{_COUNT}\b",  # 8xH100, T4_X_4
     rf"\b[gn]pus?(?: ?x ?| ){_BARE_COUNT}",  # linux-mi300-gpu-1, but `gpu2` is a host

@@ -71,15 +71,15 @@ def texts_in(value: object) -> list[str]:
     return [value] if isinstance(value, str) else []
 
 
-def rewritten(value: Any, change: Callable[[str], str]) -> Any:
-    """A copy with every text changed, keys too. Each keeps its place."""
+def rewritten(value: Any, change: Callable[[str], Any]) -> Any:
+    """A copy with every text changed, keys too. Each keeps its place, unless it becomes a list or a mapping."""
     if isinstance(value, dict):
-        return {rewritten(key, change): rewritten(item, change) for key, item in value.items()}
+        return {as_text(rewritten(key, change)): rewritten(item, change) for key, item in value.items()}
     if isinstance(value, list):
         return type(value)(rewritten(item, change) for item in value)
-    if isinstance(value, Located):
-        return Located.at(change(value), value.path, value.line)
-    return change(value) if isinstance(value, str) else value
+    changed = change(value) if isinstance(value, str) else value
+    is_placed = isinstance(value, Located) and isinstance(changed, str)
+    return Located.at(changed, value.path, value.line) if is_placed else changed
 
 
 def read_yaml(checkout: Checkout, path: str) -> list[Any]:

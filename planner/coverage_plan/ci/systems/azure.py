@@ -2,20 +2,22 @@
 
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from coverage_plan.ci.model import EVERYTHING, CiJob, RunnerLabel
 from coverage_plan.ci.systems.expressions import Context, Open, as_choices, evaluate, resolved, truth
+from coverage_plan.ci.systems.github_actions import scripts_among
 from coverage_plan.ci.systems.reading import MOST_DEPTH, CiReading
-from coverage_plan.ci.tools.mentions import TEST_WORD
+from coverage_plan.ci.tools.mentions import TEST_COMMAND, TEST_WORD
 from coverage_plan.ci.tools.options import split_words
 from coverage_plan.ci.tools.shells import windows_script
 from coverage_plan.ci.trace import Command, Trace
-from coverage_plan.ci.values import either, gap, narrowed, shown, ways
-from coverage_plan.ci.workspace import WORKSPACE
-from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, place_of, rewritten, texts_in
+from coverage_plan.ci.values import Choices, either, gap, joined, narrowed, shown, ways
+from coverage_plan.ci.workspace import WORKSPACE, in_workspace
+from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, place_of, texts_in
 
 # Near the top, since deeper ones belong to other projects that were copied in.
 _USUAL_PLACE = re.compile(r"(?i)^(?:[^/]+/){0,2}(?:[^/]*azure|\.(?:az|ado|pipelines|vsts|devops))")
@@ -23,6 +25,8 @@ _STARTS_A_PIPELINE = re.compile(r"(?m)^(?:trigger|pr|schedules|pool|extends):")
 _HOLDS_WORK = re.compile(r"(?m)^(?:stages|jobs|steps|extends):")
 _DIRECTIVE = re.compile(r"\$\{\{\s*(if|elseif|else|each|insert)\b(.*)\}\}", re.DOTALL)
 _FOLDERS = ("Build.SourcesDirectory", "System.DefaultWorkingDirectory", "Build.Repository.LocalPath")
+_SHELLS = ("bash", "script", "pwsh", "powershell")
+_PLAIN_PARAMETER = re.compile(r"\$\{\{ *parameters\.(\w+) *\}\}")
 _LISTS = ("stages", "jobs", "steps", "variables")
 
 
@@ -74,11 +78,17 @@ class _Templates:
             return self.file(path, parameters, depth + 1)
         may_test = TEST_WORD.search(name)
         self.trace.cannot_follow(where, f"the template {name} is not seen", EVERYTHING if may_test else ())
-        return {key: parameters[key] for key in _LISTS if key in parameters}  # it usually runs what it is given
+        # It usually runs what it is given.
+        steps = [{"bash": script} for _, script in scripts_among(parameters, {}) if TEST_COMMAND.search(script)]
+        given = {key: parameters[key] for key in _LISTS if key in parameters}
+        return given or ({"steps": [{"job": name, "steps": steps}]} if steps else {})
 
     def _value(self, value: Any, context: Context, depth: int) -> Any:
         self.trace.spend()
         if isinstance(value, dict):
+            if value.keys() & {"job", "stage"} and "variables" in value:
+                own = _variables(self._value(value["variables"], context, depth))
+                context = {**context, "variables": Open(context["variables"] | own)}
             merged: dict[str, Any] = {}
             for part in self._entries(list(value.items()), context, depth):
                 for key, inner in as_mapping(part).items():
@@ -86,6 +96,10 @@ class _Templates:
             return merged
         if not isinstance(value, list):
             found = resolved(value, context)
+            if isinstance(value, str) and not _PLAIN_PARAMETER.fullmatch(value):
+                # A boolean is written as `True`, unless its parameter is declared to be a text.
+                spelt = _PLAIN_PARAMETER.sub(partial(_capitalised, context["parameters"]), value)
+                found = either([found, resolved(spelt, context)]) if spelt != value and " " in value else found
             return (
                 Located.at(found, value.path, value.line)
                 if isinstance(value, Located) and type(found) is str
@@ -125,6 +139,10 @@ class _Templates:
         return parts
 
 
+def _capitalised(parameters: Mapping[str, Any], found: re.Match[str]) -> str:
+    return str(parameters[found[1]]) if isinstance(parameters.get(found[1]), bool) else found[0]
+
+
 def _is_directive(item: Any) -> bool:
     return isinstance(item, dict) and bool(item) and all(map(_DIRECTIVE.fullmatch, item))
 
@@ -132,20 +150,25 @@ def _is_directive(item: Any) -> bool:
 def _variables(given: Any) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for each in map(as_mapping, as_list(given)):
-        found |= {as_text(each["name"]): each.get("value")} if each.keys() >= {"name", "value"} else each
+        own = {as_text(each["name"]): each.get("value")} if each.keys() >= {"name", "value"} else each
+        # A name comes twice where a condition was taken both ways.
+        found |= {name: either([found.get(name, value), value]) for name, value in own.items()}
     return found
 
 
 def _level(reading: CiReading, level: Mapping[str, Any], outer: Mapping[str, Any], automatic: bool) -> None:
     """A pipeline, a stage or a job."""
-    title = as_text(level.get("job") or level.get("stage"))
+    title = as_text(level.get("job") or level.get("deployment") or level.get("stage"))
     own = {"name": " / ".join(filter(None, (outer["name"], title))), "pool": level.get("pool", outer.get("pool"))}
     own["variables"] = outer["variables"] | _variables(level.get("variables"))
     if level.get("condition") is False:
         return
-    for inner in as_list([level.get("stages"), level.get("jobs")]):
+    strategy = as_mapping(level.get("strategy"))
+    for inner in as_list([level.get("stages"), level.get("jobs"), list(as_mapping(strategy.get("runOnce")).values())]):
         _level(reading, as_mapping(inner), own, automatic)
-    matrix = as_mapping(level.get("strategy")).get("matrix")
+    matrix = strategy.get("matrix")
+    if isinstance(matrix, str):  # it is made by an earlier job, and may set any variable
+        own["variables"] = {name: either([value, gap(name)]) for name, value in own["variables"].items()}
     for name, row in (as_mapping(matrix) or {"": {}}).items() if "steps" in level else ():
         if reading.has_room(place_of(level)):
             variables = own["variables"] | as_mapping(row)
@@ -156,31 +179,33 @@ def _job(reading: CiReading, job: Mapping[str, Any], automatic: bool) -> None:
     follower, where = reading.follower(), place_of(job.get("job") or job["steps"])
     variables = {name.lower(): value for name, value in (dict.fromkeys(_FOLDERS, WORKSPACE) | job["variables"]).items()}
 
-    def filled(text: str) -> str:
+    def value(name: str) -> Choices:
         """`$(name)` is a variable if there is one, and otherwise the shell's own."""
+        if name.lower() not in variables:
+            return (f"$({name})" if name in ("pwd", "nproc", "ls") else gap(name),)
+        given = variables[name.lower()]
+        texts = (*as_choices(given), *([str(given)] if isinstance(given, bool) else []))
+        return tuple(gap(name) if text.startswith("$[") else text[:2000] for text in texts)
 
-        def value(found: re.Match[str]) -> str:
-            if found[1].lower() not in variables:
-                return found[0] if found[1] in ("pwd", "nproc", "ls") else gap(found[1])
-            choices = as_choices(variables[found[1].lower()])
-            return gap(found[1]) if len(choices) > 1 or choices[0].startswith("$[") else choices[0][:2000]
-
+    def filled(given: Any) -> Choices:
+        texts = as_choices(given)
         for _ in range(3):
-            text = narrowed([re.sub(r"\$\(([\w.-]+)\)", value, text)])[0]
-        return text
+            pieces = (re.split(r"\$\(([\w.-]+)\)", text) for text in texts)
+            parts = ([value(piece) if at % 2 else (piece,) for at, piece in enumerate(each)] for each in pieces)
+            texts = narrowed(text for each in parts for text in joined(each))
+        return texts
 
-    pools = [", ".join(map(filled, texts_in(pool))) for pool in _pools(job["pool"])]
+    pools = [text for pool in _pools(job["pool"]) for text in filled(", ".join(texts_in(pool)))]
     if re.search(r"--gpus", str(job.get("container"))):
         follower.found.gpu_hint = "nvidia"
     with follower.within_limits(where):
-        for step in (step for step in map(as_mapping, as_list(job["steps"])) if step.get("enabled") is not False):
-            env = {re.sub(r"\W", "_", name).upper(): (filled(f"$({name})"),) for name in variables}
+        for step in _steps(job["steps"]):
+            follower.spend(len(variables) // 10)
+            env = {re.sub(r"\W", "_", name).upper(): filled(f"$({name})") for name in variables}
             command = Command(follower, place_of(step, where), env=env)
-            printed = _step(command, rewritten(step, filled), is_windows="windows" in " ".join(pools).lower())
-            for name, value in re.findall(r"##vso\[task.setvariable variable=([\w.]+)[^]]*\](.*)", printed):
-                variables[name.lower()] = either(
-                    [*([variables[name.lower()]] if name.lower() in variables else []), value]
-                )
+            printed = _step(command, step, filled, is_windows="windows" in " ".join(pools).lower())
+            for name, text in re.findall(r"##vso\[task.setvariable variable=([\w.]+)[^]]*\](.*)", printed):
+                variables[name.lower()] = either([variables.get(name.lower(), text), text])
     found = CiJob(
         name=shown(job["name"]),
         where=where,
@@ -199,20 +224,32 @@ def _pools(pool: Any) -> list[Any]:
     return list(ways(pool))
 
 
-def _step(command: Command, step: Mapping[str, Any], is_windows: bool) -> str:
+def _steps(given: Any) -> list[dict[str, Any]]:
+    """A template from elsewhere gives a job, even where it stands for steps."""
+    steps = map(as_mapping, as_list([as_mapping(each).get("steps", each) for each in as_list(given)]))
+    return [step for step in steps if step.get("enabled") is not False and step.get("condition") is not False]
+
+
+def _step(command: Command, step: Mapping[str, Any], filled: Callable[[Any], Choices], is_windows: bool) -> str:
     """Returns what it prints."""
-    inputs, task = as_mapping(step.get("inputs")), as_text(step.get("task")).partition("@")[0].lower()
-    command = command.with_env({name: as_choices(value)[0] for name, value in as_mapping(step.get("env")).items()})
-    command = command.moved_to(as_choices(step.get("workingDirectory") or inputs.get("workingDirectory") or ".")[0])
-    kind = next((key for key in ("bash", "script", "pwsh", "powershell") if key in step), task)
-    if path := as_text(inputs.get("filePath") or inputs.get("scriptPath") or inputs.get("filename")):
-        return "".join(command.run([path, *split_words(as_text(inputs.get("arguments")))]).text)
-    script, printed = step.get(kind) or inputs.get("script") or inputs.get("inlineScript"), ""
-    command = replace(command, where=place_of(script, command.where))
-    for text in as_choices(script):
-        if kind == "pythonscript":
-            replace(command, stdin=text).run(["python"])
-        else:
-            as_windows = kind in ("pwsh", "powershell") or (is_windows and kind != "bash")
-            printed += "".join((windows_script(command, text) if as_windows else command.shell(text)).text)
-    return printed
+    inputs = {key.lower(): value for key, value in as_mapping(step.get("inputs")).items()}
+    env = {name: filled(value) for name, value in as_mapping(step.get("env")).items()}
+    kind = next((key for key in _SHELLS if key in step), as_text(step.get("task")).partition("@")[0].lower())
+    if as_text(step.get("checkout", "self")) not in ("self", "none"):
+        folder = posixpath.basename(as_text(step.get("path") or step["checkout"])).partition("@")[0]
+        command.trace.workspace.add_other_repository(in_workspace(folder))
+    script = step.get(kind) or next(filter(None, map(inputs.get, ("script", "inlinescript", "commands", "inline"))), "")
+    command, outputs = replace(command, where=place_of(script, command.where), env={**command.env, **env}), []
+    path = inputs.get("filepath") or inputs.get("scriptpath") or inputs.get("filename")
+    program = [kind, as_text(inputs.get("command"))] if kind == "docker" else filled(path)[:1] if path else None
+    for inside in map(command.moved_to, filled(step.get("workingDirectory") or inputs.get("workingdirectory") or ".")):
+        for text in filled(inputs.get("arguments") if program else script):
+            if program:
+                outputs.append(inside.run([*program, *split_words(text)]))
+            elif kind == "pythonscript":
+                outputs.append(replace(inside, stdin=text).run(["python"]))
+            elif kind in ("pwsh", "powershell") or (is_windows and kind != "bash"):
+                outputs.append(windows_script(inside, text))
+            else:
+                outputs.append(inside.shell(text))
+    return "".join(text for output in outputs for text in output.text)

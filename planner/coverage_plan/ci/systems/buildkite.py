@@ -10,7 +10,7 @@ from coverage_plan.ci.systems.reading import CiReading, matrix_rows
 from coverage_plan.ci.tools.docker import entered
 from coverage_plan.ci.tools.mentions import TEST_COMMAND
 from coverage_plan.ci.trace import Command
-from coverage_plan.ci.values import gap
+from coverage_plan.ci.values import Choices, gap, joined
 from coverage_plan.ci.workspace import WORKSPACE
 from coverage_plan.ci.yaml_files import (
     UnreadableYaml,
@@ -66,7 +66,7 @@ class _Pipelines:
         shared = {"env": as_mapping(outer.get("env")) | as_mapping(group.get("env"))}
         shared["agents"] = group.get("agents", outer.get("agents"))
         for step in map(as_mapping, as_list(group.get("steps"))):
-            if step.get("skip") or step.get("if") is False:
+            if (step.get("skip") and "$" not in as_text(step["skip"])) or step.get("if") is False:
                 continue
             if "steps" in step:
                 self._group(step, shared)
@@ -76,6 +76,8 @@ class _Pipelines:
                 )
             elif inner := _steps_among(step.get("plugins")):
                 self._group({"steps": inner}, shared)
+            elif isinstance(step.get("command"), dict):
+                self._group({"steps": [step["command"]]}, shared)
             elif step.keys() & {"command", "commands", "plugins", "script"}:
                 for row in (row for row in _rows(step.get("matrix")) if self.reading.has_room(place_of(step))):
                     own = {**shared, **step, "env": shared["env"] | _variables(step.get("env"))}
@@ -83,7 +85,9 @@ class _Pipelines:
 
     def _step(self, step: Mapping[str, Any], where: str, row: Mapping[str, Any]) -> None:
         follower = self.reading.follower()
-        env = {name: (as_text(value),) for name, value in step["env"].items()}
+        env: dict[str, Choices] = {}
+        for name, value in step["env"].items():
+            env[name] = _interpolated(as_text(value), env)
         command = Command(follower, where, env={"BUILDKITE_BUILD_CHECKOUT_PATH": (WORKSPACE,), **env})
         with follower.within_limits(where):
             command = command.moved_to(as_text(step.get("working_dir", ".")))
@@ -129,6 +133,16 @@ def _filled(text: str, row: Mapping[str, Any]) -> str:
     """`$$` keeps a variable for the job itself."""
     text = re.sub(r"\{\{ *matrix\.?([\w-]*) *\}\}", lambda found: as_text(row.get(found[1], gap(found[1]))), text)
     return text.replace("$$", "$").replace("\\$", "$")
+
+
+def _interpolated(text: str, env: Mapping[str, Choices]) -> Choices:
+    """The service fills in the variables of a pipeline when it is uploaded."""
+    parts, end = [], 0
+    for found in re.finditer(r"\$(?:(\w+)|\{(\w+)(?::?-([^}]*))?\})", text):
+        name = found[1] or found[2]
+        parts += [(text[end : found.start()],), env.get(name, (found[3], gap(name)) if found[3] else (gap(name),))]
+        end = found.end()
+    return joined([*parts, (text[end:],)])
 
 
 def _plugin(command: Command, name: str, settings: Mapping[str, Any], has_commands: bool) -> Command:

@@ -10,14 +10,16 @@ from coverage_plan.ci.systems.github_actions import follow_inputs
 from coverage_plan.ci.systems.reading import MOST_DEPTH, CiReading, matrix_rows
 from coverage_plan.ci.tools.mentions import without_comments
 from coverage_plan.ci.trace import Command
-from coverage_plan.ci.values import gap
+from coverage_plan.ci.values import gap, has_gap
+from coverage_plan.ci.workspace import absolute
 from coverage_plan.ci.yaml_files import as_list, as_mapping, as_text, place_of, rewritten
 
 PATH = ".circleci/config.yml"
 
 _PARAMETER = re.compile(r"<< *([\w.-]+) *>>")
 _CONTINUATION = re.compile(r"""(?:config-path|configuration_path): *["']?(?:\./)?([^\s"']+)""")
-_SECTION = re.compile(r"<< *[#^/][\w. -]+>>")  # its text is kept, whatever its condition
+_SECTION = re.compile(r"(?s)<< *([#^]) *([\w.-]+) *>>(.*?)<< */ *\2 *>>")
+_BASH_ENV = "/runner/bash_env"
 
 
 def read(reading: CiReading) -> None:
@@ -33,7 +35,7 @@ def read(reading: CiReading) -> None:
 
 
 def _pipeline(reading: CiReading, path: str) -> None:
-    config = reading.document(path)
+    config = _with_own_orbs(reading.document(path))
     workflows = [each for each in as_mapping(config.get("workflows")).values() if isinstance(each, dict)]
     entries = [entry for each in workflows for entry in as_list(each.get("jobs"))]
     for name, given in _named(entries or list(as_mapping(config.get("jobs")))):
@@ -41,6 +43,16 @@ def _pipeline(reading: CiReading, path: str) -> None:
         for row in matrix_rows({key: as_list(values) for key, values in axes.items()}):
             if reading.has_room(path):
                 _job(reading, config, name, as_mapping(given) | row)
+
+
+def _with_own_orbs(config: dict[str, Any]) -> dict[str, Any]:
+    """What an orb in the file itself defines is known inside it by the short name, and outside by the long one."""
+    found = dict(config)
+    for orb, parts in as_mapping(config.get("orbs")).items():
+        for kind in ("jobs", "commands", "executors"):
+            own = as_mapping(as_mapping(parts).get(kind))
+            found[kind] = own | {f"{orb}/{name}": each for name, each in own.items()} | as_mapping(found.get(kind))
+    return found
 
 
 def _named(entries: Any) -> Iterator[tuple[str, Any]]:
@@ -53,20 +65,38 @@ def _filled_in(definition: Any, given: Mapping[str, Any]) -> dict[str, Any]:
     declared = as_mapping(as_mapping(definition).get("parameters"))
     values = {name: as_mapping(each).get("default") for name, each in declared.items()} | dict(given)
 
-    def value(found: re.Match[str]) -> str:
-        known = values.get(found[1].removeprefix("parameters."))
-        return as_text(known) if isinstance(known, str | bool) else gap(found[1].rpartition(".")[2])
+    def known(name: str) -> Any:
+        found = values.get(name.removeprefix("parameters."))
+        return gap(name.rpartition(".")[2]) if found is None else found
 
-    return as_mapping(rewritten(definition, lambda text: _PARAMETER.sub(value, _SECTION.sub("", text))))
+    def section(found: re.Match[str]) -> str:
+        """Under an unknown condition, a command is kept, but not an option that may leave tests out."""
+        if has_gap(as_text(test := known(found[2]))):
+            return f" {test if found[3].lstrip()[:1] == '-' else found[3]} "
+        return _SECTION.sub(section, found[3]) if bool(test) == (found[1] == "#") else ""
+
+    def filled(text: str) -> Any:
+        if (whole := _PARAMETER.fullmatch(text)) and not isinstance(known(whole[1]), str):
+            return known(whole[1])  # steps, an executor or a boolean
+        text = _PARAMETER.sub(lambda found: as_text(known(found[1])), _SECTION.sub(section, text))
+        return text.replace("\\<<", "<<")
+
+    return as_mapping(rewritten(definition, filled))
 
 
 def _job(reading: CiReading, config: Mapping[str, Any], name: str, given: dict[str, Any]) -> None:
     follower, where = reading.follower(), place_of(name, PATH)
     job = _filled_in(as_mapping(config.get("jobs")).get(name), given)
-    for executor, settings in _named(job.get("executor")):
-        key = as_text(settings) if executor == "name" else executor
-        job = _filled_in(as_mapping(config.get("executors")).get(key), as_mapping(job.get("executor"))) | job
-    command = _with_environment(Command(follower, where), job)
+    given_executor = job.get("executor")
+    key = as_text(as_mapping(given_executor).get("name", given_executor))
+    executor = _filled_in(as_mapping(config.get("executors")).get(key), as_mapping(given_executor))
+    command = Command(follower, where, env={"BASH_ENV": (_BASH_ENV,)})
+    for settings in (*as_list((executor | job).get("docker"))[:1], executor, job):
+        command = _with_environment(command, as_mapping(settings))
+    job = executor | job
+    places = [as_mapping(settings).get("path") for name, settings in _named(job.get("steps")) if name == "checkout"]
+    if not any(places):
+        follower.workspace.mounts[absolute("/", as_text(job.get("working_directory")) or "~/project")] = ""
     with follower.within_limits(where):
         _steps(command, config, job.get("steps") if job else [{name: given}], 0)
         _steps(command, config, [given.get("pre-steps"), given.get("post-steps")], 0)
@@ -76,7 +106,8 @@ def _job(reading: CiReading, config: Mapping[str, Any], name: str, given: dict[s
 
 
 def _with_environment(command: Command, settings: Mapping[str, Any]) -> Command:
-    return command.with_env({name: as_text(value) for name, value in as_mapping(settings.get("environment")).items()})
+    parts = map(as_mapping, as_list(settings.get("environment")))
+    return command.with_env({name: as_text(value) for part in parts for name, value in part.items()})
 
 
 def _steps(command: Command, config: Mapping[str, Any], steps: Any, depth: int) -> None:
@@ -87,7 +118,9 @@ def _steps(command: Command, config: Mapping[str, Any], steps: Any, depth: int) 
         if name in ("run", "deploy"):
             script = settings.get("command") if settings else value
             inside = _with_environment(command, settings).moved_to(as_text(settings.get("working_directory")) or ".")
-            inside.shell_lines([script])
+            inside.shell_lines([f"source {_BASH_ENV}" * (_BASH_ENV in command.trace.workspace.written), script])
+        elif name in ("when", "unless") and settings.get("condition") is (name == "unless"):
+            continue
         elif name in commands:
             _steps(command, config, _filled_in(commands[name], settings).get("steps"), depth + 1)
         elif "/" in name:  # an orb's

@@ -236,6 +236,7 @@ def _from_json(text: Any) -> Any:
 
 
 def _join(items: Any, between: Any = ",") -> Any:
+    items, between = (between, items) if isinstance(between, list) else (items, between)  # Azure's order
     return as_text(between).join(map(as_text, items)) if isinstance(items, list) else items
 
 
@@ -266,5 +267,6 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "format": _format,
     "join": _join,
     "coalesce": lambda *values: next((value for value in values if truth(value) is not False), None),
+    "split": lambda text, between: text if has_gap(as_text(text)) else as_text(text).split(as_text(between)),
     "lower": lambda text: as_text(text).lower(),
 }

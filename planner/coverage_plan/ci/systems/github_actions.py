@@ -38,6 +38,7 @@ _ONLY_SERVES_TESTS = re.compile(
     r"(?i)report|result|summary|comment|publish|coverage|upload|setup|install|lint|doc(?!ker)|notif|approv|issue"
     r"|build[-_](?:container|image|docker)|docker[-_](?:build|image)|generate\w*matrix"
 )
+_MOST_JAVASCRIPT = 100_000  # characters; more is a bundle of libraries
 _JS_TEXT = r"""(?:'[^'\n]*'|"[^"\n]*"|`[^`]*`)"""
 _JS_SETS = re.compile(rf"""\b(exportVariable|setOutput)\(\s*["'`]([\w.-]+)["'`],\s*(?:({_JS_TEXT})\s*\))?""")
 _JS_STARTS = re.compile(rf"\b(?:exec|getExecOutput|spawn)(?:Sync)?\(\s*({_JS_TEXT})(?:,\s*(\[[^]]*\]|\w+))?")
@@ -91,6 +92,7 @@ def follow_javascript(command: Command, code: str) -> None:
     def text(literal: str) -> str:
         return re.sub(r"\$\{([^}]*)\}", lambda found: gap(found[1]), literal[1:-1])
 
+    code = code if len(code) < _MOST_JAVASCRIPT else ""
     for program, arguments in _JS_STARTS.findall(code):
         items = re.findall(rf"{_JS_TEXT}|[^\s,[\]]+", arguments)
         words = [text(item) if re.fullmatch(_JS_TEXT, item) else gap(item) for item in items]

@@ -26,6 +26,7 @@ _CALLS_BY_NAME = re.compile(r"\breturn this\b|\.&|invokeMethod|\"\$[^\"\n]*\"\("
 _BY_HAND = re.compile(r"Comment\w*Cause|UserIdCause")
 _STARTED_BY_HAND = gap("started_by_hand")
 _LOADS_STEPS = ("Library", "library", "load", "evaluate", "build")
+_POD_MODEL = re.compile(r"""(?:gpu.product|gpu.type|accelerator)["']?: *["']?([\w-]+)""")
 _ONLY_SHOWS = re.compile(r"(?i)echo|print|error|junit|archive|publish|report|result|notify|comment|stash")
 
 
@@ -53,6 +54,7 @@ class _Pipeline(Groovy[_Place]):
         self.machines = [_Place(follower, command, CiJob(name=path, where=path, label=None, automatic=True))]
         super().__init__(reading.follower(), self.machines[0])
         self.texts_used: dict[str, None] = {}
+        self.titles: list[str] = []  # of its stages
         self.doubt = ""  # why it may run tests that were not seen
 
     def read(self, source: str) -> None:
@@ -68,7 +70,10 @@ class _Pipeline(Groovy[_Place]):
         self.reading.loose_ends += loose
         if self.doubt or not any(job.runs_tests for job in (*jobs, *loose)):
             what = self.doubt or "no test command was found in it"
-            self.reading.cannot_follow(self.path, what, EVERYTHING if MAY_TEST.search(code) else ())
+            # With all of its steps in sight, it may be a side job. Its stages tell what for.
+            words = re.findall(r"(?i)gpu|cuda|rocm", code)
+            name = "" if self.doubt else " ".join(dict.fromkeys([self.path, *self.titles, *words]))
+            self.reading.cannot_follow(self.path, what, EVERYTHING if MAY_TEST.search(code) else (), name)
 
     def _loose_ends(self) -> list[CiJob]:
         """The texts that name tests, and that were not seen to reach a shell."""
@@ -113,7 +118,11 @@ class _Pipeline(Groovy[_Place]):
         with self._inside():
             if call.name == "node":
                 is_named = len(call.values) > len(call.closures) or "label" in call.named
-                self._new_job(_labels(call.texts("label") if is_named else (), where))
+                labels = _labels(call.texts("label") if is_named else (), where)
+                is_the_pod = bool(self.place.labels) and all(is_gap(each.text) for each in labels)  # `POD_LABEL`
+                self._new_job(self.place.labels if is_the_pod and "gpus=" in self.place.labels[0].text else labels)
+            elif call.closures and (pods := _pod_labels(call, where)):
+                self._new_job(pods)
             elif call.name == "withEnv":
                 entries = call.values[0] if call.values and isinstance(call.values[0], list) else []
                 for texts in map(texts_of, entries):
@@ -150,6 +159,7 @@ class _Pipeline(Groovy[_Place]):
         causes = [self._given(inner, body).texts("cause") for name, inner in conditions if name == "triggeredBy"]
         by_hand = any(all(map(_BY_HAND.search, texts)) for texts in causes)
         title = shown(self._used(call.texts("name"))[0]) if call.name == "stage" else self.place.job.name
+        self.titles.append(title)
         for row in self._rows(parts.get("axes", ()), body):
             with self._inside(job=replace(self.place.job, name=title, where=f"{self.path}:{call.line}")):
                 for name, value in row.items():
@@ -176,6 +186,9 @@ class _Pipeline(Groovy[_Place]):
         settings = dict(each for outer in sections(tokens) for each in (outer, *sections(outer[1])))
         label, options = settings.get("label"), self._given(settings.get("args", ()), body).texts("args")[0]
         found = _labels(self._given(label, body).texts("label"), f"{self.path}:{label[0].line}") if label else []
+        if pod := settings.get("yaml"):
+            given = Call("", pod[0].line, named={"yaml": either(self._given(pod, body).texts("yaml"))})
+            found = _pod_labels(given, f"{self.path}:{given.line}") or found
         return [replace(each, gpu_hint="nvidia") for each in found] if re.search("--gpus|nvidia", options) else found
 
     def _given(self, tokens: Tokens, body: Closure) -> Call:
@@ -220,6 +233,20 @@ def _conditions(when: Tokens) -> list[tuple[str, Tokens]]:
 
 def _words(tokens: Tokens) -> str:
     return " ".join(each.text for each in tokens if not each.is_("\n", ";"))
+
+
+def _pod_labels(call: Call, where: str) -> list[RunnerLabel]:
+    """The GPUs in a Kubernetes pod's YAML, or those that a site's own step is asked for: `gpus: 1, gpuType: 'v100'`."""
+    named = {key.lower().replace("_", ""): value for key, value in call.named.items()}
+    pod = texts_of(named.get("yaml"))[0]
+    counts = re.findall(r"""nvidia.com/gpu["']?: *["']?(\d+)""", pod)[:1] or texts_of(named.get("gpus"))
+    models = _POD_MODEL.findall(pod)[:1] or texts_of(named.get("gputype"))
+    return [
+        RunnerLabel(f"gpus={count}" if is_gap(model) else f"{model}, gpus={count}", where, "jenkins")
+        for model in models
+        for count in counts
+        if count.isdigit() and count != "0"
+    ]
 
 
 def _labels(expressions: Sequence[str], where: str) -> list[RunnerLabel]:

@@ -50,8 +50,10 @@ class CiReading:
             self.cannot_follow(where.partition(":")[0], "there are too many jobs to follow them all")
         return has_room
 
-    def cannot_follow(self, where: str, what: str, may_select: Sequence[str] = EVERYTHING) -> None:
-        if (found := Unfollowed(where, what, tuple(may_select))) not in self.unfollowed:
+    def cannot_follow(
+        self, where: str, what: str, may_select: Sequence[str] = EVERYTHING, suggested_by: str = ""
+    ) -> None:
+        if (found := Unfollowed(where, what, tuple(may_select), suggested_by)) not in self.unfollowed:
             self.unfollowed.append(found)
 
 
