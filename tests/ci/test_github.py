@@ -127,8 +127,16 @@ def test_after_a_step_that_may_be_skipped(tmp_path, script, later, expected):
     ],
 )
 def test_the_outputs_of_a_job(tmp_path, settings, value, condition):
-    first = job("- run: date", f"{settings}\noutputs:\n  skip: {value}", "plan")
+    first = job("- run: echo ${{ inputs.reason }}", f"{settings}\noutputs:\n  skip: {value}", "plan")
     assert outcome(scan(tmp_path, first + job(f"- run: {GPU}", f"needs: plan\nif: {condition}"))) == "g"
+
+
+@pytest.mark.parametrize(("source", "expected"), [("$(cat changed.txt)", "g"), ("${{ inputs.suites }}", "")])
+def test_a_gate_that_never_opens_is_trusted_only_if_it_waits_for_a_person(tmp_path, source, expected):
+    steps = f"- id: list\n  run: echo suites={source} >> $GITHUB_OUTPUT"
+    first = job(steps, "outputs: {suites: '${{ steps.list.outputs.suites }}'}", "plan")
+    second = job(f"- run: {GPU}", "needs: plan\nif: needs.plan.outputs.suites != ''")
+    assert outcome(scan(tmp_path, first + second, {"changed.txt": "\n"})) == expected
 
 
 @pytest.mark.parametrize(

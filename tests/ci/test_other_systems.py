@@ -71,8 +71,8 @@ def test_circleci(tmp_path, steps, expected):
     ("text", "expected"),
     [
         (
-            "variables: {D: other}\njobs: [{job: a, variables: {D: tests/gpu}, steps: [bash: 'pytest ${{variables.D}}']}]",
-            "g",
+            "variables: {D: x}\njobs: [{job: a, variables: {D: other}, steps: [bash: 'pytest ${{variables.D}}']}]",
+            "o",
         ),
         (f"jobs: [{{deployment: a, strategy: {{runOnce: {{deploy: {{steps: [bash: {GPU}]}}}}}}}}]", "g"),
         ("variables: {D: other}\njobs: [{job: a, strategy: {matrix: '$[ x ]'}, steps: [bash: pytest $(D)]}]", "o?abg"),
@@ -105,6 +105,7 @@ def test_azure(tmp_path, text, expected):
         (".drone.yml", "steps: [commands: [cd tests, pytest gpu]]", "g"),
         ("bitbucket-pipelines.yml", f"pipelines: {{default: [step: {{script: [{GPU}]}}]}}", "g"),
         (".gitea/workflows/ci.yml", f"jobs: {{unit: {{steps: [run: {GPU}]}}}}", "?abgo"),
+        ("Jenkinsfile", "node { sh './convert' }", ""),
         ("Jenkinsfile", "node { stage('GPU') { dir('test') { sh './convert' } } }", "?g"),
     ],
 )
@@ -123,3 +124,10 @@ def test_rarer_systems(tmp_path, path, text, expected):
 )
 def test_the_gpus_of_a_jenkins_pod(tmp_path, text):
     assert labels(scanned(tmp_path, {"Jenkinsfile": text})) == ["v100, gpus=2"]
+
+
+def test_steps_that_multiply_come_to_an_end(tmp_path):
+    many = ", ".join(["<< parameters.body >>"] * 40)
+    commands = "".join(f"  c{at}: {{steps: [c{at + 1}: {{body: [{many}]}}]}}\n" for at in range(9))
+    text = f"jobs: {{unit: {{steps: [c0: {{body: [run: date]}}]}}}}\ncommands:\n{commands}"
+    assert outcome(scanned(tmp_path, PADDING | {".circleci/config.yml": text})) == "?abgo"

@@ -190,7 +190,7 @@ def _job(reading: CiReading, job: Mapping[str, Any], automatic: bool) -> None:
     def filled(given: Any) -> Choices:
         texts = as_choices(given)
         for _ in range(3):
-            pieces = (re.split(r"\$\(([\w.-]+)\)", text) for text in texts)
+            pieces = (re.split(r"\$\(([\w.-]+)\)", text, maxsplit=200) for text in texts)
             parts = ([value(piece) if at % 2 else (piece,) for at, piece in enumerate(each)] for each in pieces)
             texts = narrowed(text for each in parts for text in joined(each))
         return texts

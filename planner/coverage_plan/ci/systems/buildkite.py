@@ -137,12 +137,11 @@ def _filled(text: str, row: Mapping[str, Any]) -> str:
 
 def _interpolated(text: str, env: Mapping[str, Choices]) -> Choices:
     """The service fills in the variables of a pipeline when it is uploaded."""
-    parts, end = [], 0
-    for found in re.finditer(r"\$(?:(\w+)|\{(\w+)(?::?-([^}]*))?\})", text):
-        name = found[1] or found[2]
-        parts += [(text[end : found.start()],), env.get(name, (found[3], gap(name)) if found[3] else (gap(name),))]
-        end = found.end()
-    return joined([*parts, (text[end:],)])
+    parts: list[Choices] = []
+    for at, piece in enumerate(re.split(r"\$(\w+|\{[^{}]*\})", text, maxsplit=20)):
+        name, _, default = piece.strip("{}").replace(":-", "-").partition("-")
+        parts.append(env.get(name, (default, gap(name)) if default else (gap(name),)) if at % 2 else (piece,))
+    return joined(parts)
 
 
 def _plugin(command: Command, name: str, settings: Mapping[str, Any], has_commands: bool) -> Command:

@@ -18,7 +18,8 @@ PATH = ".circleci/config.yml"
 
 _PARAMETER = re.compile(r"<< *([\w.-]+) *>>")
 _CONTINUATION = re.compile(r"""(?:config-path|configuration_path): *["']?(?:\./)?([^\s"']+)""")
-_SECTION = re.compile(r"(?s)<< *([#^]) *([\w.-]+) *>>(.*?)<< */ *\2 *>>")
+_SECTION = re.compile(r"(?s)<< *([#^]) *([\w.-]+) *>>(.{0,3000}?)<< */ *\2 *>>")
+_LOOSE_TAG = re.compile(r"<< *[#^/][\w. -]+>>")  # of a longer section, whose text is kept
 _BASH_ENV = "/runner/bash_env"
 
 
@@ -78,10 +79,15 @@ def _filled_in(definition: Any, given: Mapping[str, Any]) -> dict[str, Any]:
     def filled(text: str) -> Any:
         if (whole := _PARAMETER.fullmatch(text)) and not isinstance(known(whole[1]), str):
             return known(whole[1])  # steps, an executor or a boolean
-        text = _PARAMETER.sub(lambda found: as_text(known(found[1])), _SECTION.sub(section, text))
+        text = _PARAMETER.sub(lambda found: as_text(known(found[1])), _LOOSE_TAG.sub("", _SECTION.sub(section, text)))
         return text.replace("\\<<", "<<")
 
     return as_mapping(rewritten(definition, filled))
+
+
+def _cost(definition: Any, given: Mapping[str, Any]) -> int:
+    """Each use of a parameter may repeat a list of steps."""
+    return str(definition).count("<<") * len(str([given, as_mapping(definition).get("parameters")])) // 2000
 
 
 def _job(reading: CiReading, config: Mapping[str, Any], name: str, given: dict[str, Any]) -> None:
@@ -91,13 +97,15 @@ def _job(reading: CiReading, config: Mapping[str, Any], name: str, given: dict[s
     key = as_text(as_mapping(given_executor).get("name", given_executor))
     executor = _filled_in(as_mapping(config.get("executors")).get(key), as_mapping(given_executor))
     command = Command(follower, where, env={"BASH_ENV": (_BASH_ENV,)})
-    for settings in (*as_list((executor | job).get("docker"))[:1], executor, job):
-        command = _with_environment(command, as_mapping(settings))
-    job = executor | job
-    places = [as_mapping(settings).get("path") for name, settings in _named(job.get("steps")) if name == "checkout"]
-    if not any(places):
-        follower.workspace.mounts[absolute("/", as_text(job.get("working_directory")) or "~/project")] = ""
+    own, job = job, executor | job
     with follower.within_limits(where):
+        follower.spend(_cost(as_mapping(config.get("jobs")).get(name), given))
+        for settings in (*as_list(job.get("docker"))[:1], executor, own):
+            command = _with_environment(command, as_mapping(settings))
+        if not any(
+            as_mapping(settings).get("path") for step, settings in _named(job.get("steps")) if step == "checkout"
+        ):
+            follower.workspace.mounts[absolute("/", as_text(job.get("working_directory")) or "~/project")] = ""
         _steps(command, config, job.get("steps") if job else [{name: given}], 0)
         _steps(command, config, [given.get("pre-steps"), given.get("post-steps")], 0)
     size = as_text(job.get("resource_class") or as_mapping(job.get("machine")).get("resource_class"))
@@ -122,6 +130,7 @@ def _steps(command: Command, config: Mapping[str, Any], steps: Any, depth: int) 
         elif name in ("when", "unless") and settings.get("condition") is (name == "unless"):
             continue
         elif name in commands:
+            command.trace.spend(_cost(commands[name], settings))
             _steps(command, config, _filled_in(commands[name], settings).get("steps"), depth + 1)
         elif "/" in name:  # an orb's
             follow_inputs(replace(command, where=place_of(name, command.where)), name, settings, {}, name)

@@ -33,6 +33,7 @@ from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, p
 FOLDER = ".github/workflows"
 
 _RUNNER_INPUT = re.compile(r"(?i)runner|runs.?on|node.?type|machine|instance")
+_ON_REQUEST = re.compile(r"inputs\b|workflow_dispatch|comment")
 _MAY_FOLLOW_A_SKIP = re.compile(r"(?:always|cancelled|failure)\(")
 
 
@@ -98,7 +99,7 @@ class _WorkflowRun:
             self.reading.dormant.discard(self.path)
         for name in _in_order(jobs):
             job, context = jobs[name], {**self.context, "env": env, "needs": self._results()}
-            needs = self._results(may_be_skipped=bool(_MAY_FOLLOW_A_SKIP.search(as_text(job.get("if")))))
+            needs = self._results_for_condition(job, jobs)
             if name in (but or ()) or condition(job.get("if"), {**context, "needs": needs}) is False:
                 continue
             followed.add(name)
@@ -108,9 +109,16 @@ class _WorkflowRun:
                 self._job(name, job, {**context, "matrix": row}, workflow)
         return followed
 
-    def _results(self, may_be_skipped: bool = False) -> Open:
+    def _results(self) -> Open:
+        return Open({job: Open(outputs=each) for job, each in self.outputs.items()})
+
+    def _results_for_condition(self, job: Mapping[str, Any], jobs: Mapping[str, Any]) -> Open:
+        """A gate that no event opens has probably been misread, unless it waits for a person's or a caller's word."""
+        may_be_skipped = _MAY_FOLLOW_A_SKIP.search(as_text(job.get("if")))
         return Open(
-            {job: Open(outputs=or_empty(each) if may_be_skipped else each) for job, each in self.outputs.items()}
+            (name, Open(outputs=or_empty(self.outputs[name]) if may_be_skipped else self.outputs[name]))
+            for name in map(as_text, as_list(job.get("needs")))
+            if name in self.outputs and any(map(_ON_REQUEST.search, texts_in(jobs[name])))
         )
 
     def _add_outputs(self, job: str, outputs: Mapping[str, Any]) -> None:

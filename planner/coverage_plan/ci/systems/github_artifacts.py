@@ -26,7 +26,8 @@ class Artifacts:
         for path in paths:
             if (found := workspace.existing(path)) and workspace.checkout.holds_tests(found):
                 self.copied[name, posixpath.relpath(path, top)] = in_workspace(found)
-            for file in (file for file in workspace.written if is_within(file, path)):
+            # One that seems empty was filled in a way that was not seen.
+            for file in (file for file, texts in workspace.written.items() if is_within(file, path) and any(texts)):
                 key = name, posixpath.relpath(file, top)
                 self.written[key] = narrowed((*self.written.get(key, ()), *workspace.written[file]))
 

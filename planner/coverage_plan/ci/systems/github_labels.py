@@ -29,7 +29,10 @@ _SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
 
 def system_of(labels: Sequence[RunnerLabel]) -> dict[str, str]:
     """The `runner` context, as far as the labels agree on it."""
-    systems = {_SYSTEMS.get(str(machine_of(each.text).capabilities.get("os")), "") for each in labels}
+    names = (
+        "windows" if "windows" in each.text.lower() else machine_of(each.text).capabilities.get("os") for each in labels
+    )
+    systems = {_SYSTEMS.get(str(name), "") for name in names}
     return {"os": systems.pop()} if len(systems) == 1 and "" not in systems else {}
 
 

@@ -15,7 +15,7 @@ _DISPATCHES = re.compile(
     r"workflow(?:_id|_file_name)?\W*:|gh workflow|/dispatches|dispatch[\w-]*\.(?:py|sh)\b|createWorkflowDispatch"
 )
 _BY_A_VARIABLE = re.compile(
-    r"""gh workflow run +["']?\$|workflows/\$\S*/dispatches|createWorkflowDispatch(?![^)]*workflow_id: *["'])"""
+    r"""gh workflow run +["']?\$|workflows/\$\S*/dispatches|createWorkflowDispatch(?![^)]{0,500}workflow_id: *["'])"""
 )
 _FIELD = re.compile(r"""(?:-[fF]|field)[ =]+["']?(?:inputs\[)?([\w-]+)\]?=["']?([\w.:/-]+)(?![\w.:/$-])""")
 _UNSET = {"boolean": False, "number": "0"}

@@ -19,7 +19,7 @@ _PRINTED_ENTRY = re.compile(r"::set-(env|output) name=([\w.-]+)::(.*)")
 _SWITCH = re.compile(r"(?i)true|false|yes|no|on|off|0|1|")
 _PATHS = re.compile(r"test|[\w.]+/")
 _HAS_OUTPUT = re.compile(r"steps\.([\w-]+)\.outputs\.[\w-]+(?:!=''|=='[^']+')?")
-_WHILE_ALL_IS_WELL = ("success()", "!cancelled()", "!failure()")
+_WHILE_ALL_IS_WELL = ("always()", "success()", "!cancelled()", "!failure()")
 
 
 @dataclass(frozen=True)

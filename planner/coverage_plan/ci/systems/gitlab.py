@@ -31,6 +31,7 @@ from coverage_plan.ci.yaml_files import (
 
 _NOT_JOBS = {"default", "include", "stages", "variables", "workflow", "image", "services", "cache", "spec"}
 _SCRIPTS = ("before_script", "script", "after_script")
+_MOST_FILLED_IN = 2_000_000  # characters
 _INPUT = re.compile(r"\$\[\[ *inputs\.([\w-]+)[^]]*\]\]")
 _OWN_COMPONENT = re.compile(r".*CI_PROJECT_PATH\}?/([\w-]+)@.*")
 _FROM_THE_WEB_PAGE = re.compile(r"""\$CI_PIPELINE_SOURCE *== *["']web["'](?: *&&[^|]*)?""")
@@ -81,7 +82,7 @@ class _Pipeline:
         for entry in as_list(own.get("include")) if depth <= MOST_DEPTH else ():
             given = entry if isinstance(entry, dict) else {"local": entry}
             if "generated" in given:
-                merged = _merged(merged, self._with_includes(given["generated"], depth + 1))
+                merged = _merged(merged, self._with_includes(as_mapping(given["generated"]), depth + 1))
                 continue
             pattern = VARIABLE.sub("*", as_text(given.get("local"))).lstrip("/").replace("**.", "**/*.")
             paths = self.reading.checkout.glob(pattern.removeprefix("./")) if pattern else []
@@ -107,6 +108,10 @@ class _Pipeline:
         header = as_mapping(next(iter(self.reading.documents(path)), None))
         declared = as_mapping(as_mapping(header.get("spec")).get("inputs"))
         inputs = {name: as_mapping(each).get("default", gap(name)) for name, each in declared.items()} | given
+
+        if len(str(inputs)) * (self.reading.checkout.read(path) or "").count("$[[") > _MOST_FILLED_IN:
+            self.reading.cannot_follow(path, "its inputs are too long to follow")
+            return {}
 
         def filled(text: str) -> Any:
             if (whole := _INPUT.fullmatch(text)) and isinstance(inputs.get(whole[1]), list):

@@ -58,5 +58,5 @@ def expanded(text: str, env: Mapping[str, Choices], own_name: str = "") -> Choic
         texts = (name,) if name == "$" else env[name] if name in env and name != own_name else (gap(name),)
         return tuple(each if len(each) < 2000 else gap(name) for each in texts)
 
-    pieces = VARIABLE.split(text)
+    pieces = VARIABLE.split(text, maxsplit=200)
     return joined([value(piece.strip("{}")) if at % 2 else (piece,) for at, piece in enumerate(pieces)])

@@ -72,8 +72,9 @@ class _Pipeline(Groovy[_Place]):
             what = self.doubt or "no test command was found in it"
             # With all of its steps in sight, it may be a side job. Its stages tell what for.
             words = re.findall(r"(?i)gpu|cuda|rocm", code)
-            name = "" if self.doubt else " ".join(dict.fromkeys([self.path, *self.titles, *words]))
-            self.reading.cannot_follow(self.path, what, EVERYTHING if MAY_TEST.search(code) else (), name)
+            scope = EVERYTHING if MAY_TEST.search(code) else ()
+            name = " ".join(dict.fromkeys([self.path, *self.titles, *words])) if scope and not self.doubt else ""
+            self.reading.cannot_follow(self.path, what, scope, name)
 
     def _loose_ends(self) -> list[CiJob]:
         """The texts that name tests, and that were not seen to reach a shell."""
