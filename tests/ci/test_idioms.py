@@ -99,6 +99,13 @@ def test_a_script_selects(tmp_path, script, letters):
     ("script", "path", "text", "letters"),
     [
         ("sbatch --wait ci/job", "ci/job", "#!/bin/bash\npytest tests/gpu\n", "go"),
+        ("echo $PWD/ci >> $GITHUB_PATH; check-all", "ci/check-all", "#!/bin/bash\npytest tests/gpu\n", "go"),
+        (
+            "cibuildwheel --config-file w.toml",
+            "w.toml",
+            "[[tool.cibuildwheel.overrides]]\ntest-command='pytest {project}/tests/gpu'",
+            "go",
+        ),
         ("bsub < ci/job.lsf", "ci/job.lsf", "pytest tests/gpu\n", "go"),
         ("source ci/$STEP.sh", "ci/z.sh", "pytest tests/gpu\n", "go"),
         ("kubectl apply -f ci/job.yml", "ci/job.yml", 'command: ["pytest", "tests/gpu"]\n', "o?g"),

@@ -272,7 +272,7 @@ class Follower(Trace):
         is_built |= "test" in name and any(self.checkout.ending_with(word + each) for each in _COMPILED)
         if is_built and "test" in without_gaps(name) and not tests_named(command, command.arguments):
             return other_suites.foreign_language(command)
-        if "test" in name and "/" not in word and (scripts := self._on_the_path(word)):
+        if "/" not in word and (scripts := self._on_the_path(word)):
             return shells.script(replace(command, words=(in_workspace(scripts[0]), *command.arguments)))
         return launchers.unknown(command)
 
@@ -287,7 +287,8 @@ class Follower(Trace):
 
     def _on_the_path(self, name: str) -> list[str]:
         """A job may put a folder of the checkout on its PATH. Of two scripts with one name, either may be meant."""
-        scripts = [path for path in self.checkout.ending_with(name) if (self.checkout.read(path) or "")[:2] == "#!"]
+        texts = {path: self.checkout.read(path) or "" for path in self.checkout.ending_with(name)}
+        scripts = [path for path, text in texts.items() if text[:2] == "#!" and ("test" in name or "pytest" in text)]
         return scripts if len(scripts) == 1 else []
 
     def run_script(self, texts: Sequence[str], start: Command) -> Output:

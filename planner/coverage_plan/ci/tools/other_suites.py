@@ -5,9 +5,10 @@ import re
 
 from coverage_plan.ci.tools import launchers
 from coverage_plan.ci.tools.build_files import tests_in_build_files
+from coverage_plan.ci.tools.options import read_options
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap
-from coverage_plan.ci.yaml_files import texts_in
+from coverage_plan.ci.yaml_files import as_list, texts_in
 
 _SAME_AS = {"cmake": "ctest", "ninja": "ctest", "bazelisk": "bazel", "rattler-build": "conda-build"}
 
@@ -38,12 +39,14 @@ def build_tool(command: Command) -> Output:
 def cibuildwheel(command: Command) -> Output:
     """Its test command starts in an empty folder, and reaches the checkout through `{project}` and `{package}`."""
     package = command.moved_to(
-        next((word for word in command.arguments if word[:1] != "-" and command.find(word)), ".")
+        next((word for word in command.arguments if word[:1] != "-" and command.moved_to(word).folder), ".")
     )
-    settings = command.trace.checkout.table(
-        posixpath.join(package.folder or "", "pyproject.toml"), "tool", "cibuildwheel"
+    given = (read_options(command.arguments, "--config-file").last("--config-file") or "").replace(
+        "{package}", package.cwd
     )
-    tables = [settings, *(each for each in settings.values() if isinstance(each, dict))]
+    path = next(iter(command.find_file(given)), posixpath.join(package.folder or "", "pyproject.toml"))
+    settings = command.trace.checkout.table(path, "tool", "cibuildwheel")
+    tables = [settings, *(each for each in as_list(list(settings.values())) if isinstance(each, dict))]
     scripts = [text for name, texts in command.env.items() if name.startswith("CIBW_TEST_COMMAND") for text in texts]
     for script in scripts or texts_in([table.get("test-command") for table in tables]):
         command.shell(script.replace("{project}", command.cwd).replace("{package}", package.cwd))
