@@ -1,14 +1,19 @@
-"""nox: the sessions that a command picks, read from the noxfile's syntax tree."""
+"""nox: the sessions that a command picks."""
 
 import ast
 import posixpath
 import re
+from dataclasses import replace
 from typing import Any
 
+from coverage_plan.ci.scripts.effects import carry_out
+from coverage_plan.ci.scripts.reading import read_script
+from coverage_plan.ci.tools.nox_stand_in import as_a_script
 from coverage_plan.ci.tools.python_source import Names, Program, last_name, parse_python
 from coverage_plan.ci.tools.python_values import texts, word_lists
+from coverage_plan.ci.tools.short_options import unbundled
 from coverage_plan.ci.trace import Command, Output
-from coverage_plan.ci.values import either, gap, without_gaps
+from coverage_plan.ci.values import either, gap, has_gap, without_gaps
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.evidence.source.syntax import FunctionNode
 from coverage_plan.wildcards import matches
@@ -17,7 +22,7 @@ _PICKS_BY_NAME = ("-s", "-e", "--session", "--sessions")
 
 
 def nox(command: Command) -> Output:
-    words = list(command.arguments)
+    words = unbundled(command.arguments, "rRvx")
     own, extra = (words[: words.index("--")], words[words.index("--") + 1 :]) if "--" in words else (words, [])
     given: dict[str, list[str]] = {}
     values: list[str] = []
@@ -37,30 +42,48 @@ def nox(command: Command) -> Output:
         return Output()
     names = [name for option in _PICKS_BY_NAME for name in given.get(option, ())]
     names = names or [name for name in (command.setting("NOXSESSION") or "").split(",") if name]
-    picks_otherwise = given.keys() & {"-k", "--keywords", "-t", "--tags"}
-    noxfile = _Noxfile(command.moved_to(in_workspace(posixpath.dirname(path))), path, tree, extra)
-    for name in names or (["*"] if picks_otherwise else noxfile.default_sessions()):
-        if not noxfile.run_sessions(name):
-            command.cannot_follow(f"no session of {path} is plainly called {name}")
-    return Output()
+    tags = [*given.get("-t", ()), *given.get("--tags", ())]
+    names = names or ["*"] * bool(given.keys() & {"-k", "--keywords"} or any(map(has_gap, tags)))
+    inside = command.moved_to(in_workspace(posixpath.dirname(path)))
+
+    def estimate() -> None:
+        noxfile = _Noxfile(inside, path, tree, extra)
+        for name in names or (["*"] if tags else noxfile.default_sessions()):
+            if not noxfile.run_sessions(name):
+                command.cannot_follow(f"no session of {path} is plainly called {name}")
+
+    patterns = ("|".join(".*".join(map(re.escape, each.split("*"))) for each in _patterns(name)) for name in names)
+    start = replace(inside, words=(path, "\n".join(patterns), " ".join(tags), *extra))
+    reading = command.trace.trusts_conditions and read_script(start, path, as_a_script(command.trace.read(path) or ""))
+    if not reading:
+        estimate()
+        return Output()
+    return carry_out(command, replace(reading, started=[each.at(path) for each in reading.started]), False, estimate)
+
+
+def _patterns(wanted: str) -> list[str]:
+    """`tests-3.12(gpu=True)` picks the session `tests`, with all of its parameters."""
+    pattern = re.sub(r"\*+", "*", without_gaps(wanted.partition("(")[0].strip(), "*"))
+    return [pattern, re.sub(r"-(\*|(pypy)?[\d.]+t?)$", "", pattern)]
 
 
 class _Noxfile(Program):
+    """A rougher reading, for one that cannot be worked out."""
+
     def __init__(self, command: Command, path: str, tree: ast.Module, posargs: list[str]) -> None:
         super().__init__(command, path, tree)
         self.posargs, self.home = posargs, command
         self.block(tree.body, self.globals)
 
     def default_sessions(self) -> list[str]:
-        for node in self.tree.body:
+        uses = [node for node in self.tree.body if "options.sessions" in ast.unparse(node)]
+        for node in uses if len(uses) == 1 else ():
             if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).endswith("options.sessions"):
                 return list(word_lists(self.value(node.value, self.globals))[0])
         return ["*"]
 
     def run_sessions(self, wanted: str) -> bool:
-        """`tests-3.12(gpu=True)` picks the session `tests`, with all of its parameters."""
-        pattern = without_gaps(wanted.partition("(")[0].strip(), "*")
-        patterns = {pattern, re.sub(r"-(\*|(pypy)?[\d.]+t?)$", "", pattern)}
+        patterns = _patterns(wanted)
         sessions = [each for each in self.functions.values() if any(matches(p, self._name(each)) for p in patterns)]
         for function in (sessions := [each for each in sessions if self._name(each)]):
             self.command = self.home
