@@ -1,50 +1,134 @@
-"""Containers: `docker run`, `exec`, `build` and `compose run`."""
+"""Containers: `docker run`, `exec` and `build`."""
 
-import json
-import posixpath
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from coverage_plan.ci.model import EVERYTHING
 from coverage_plan.ci.tools import launchers
+from coverage_plan.ci.tools.dockerfile import Image, build, kept, variables_in
+from coverage_plan.ci.tools.mentions import TEST_WORD
 from coverage_plan.ci.tools.options import CommandLine, read_options
 from coverage_plan.ci.trace import Command, Output
-from coverage_plan.ci.values import gap, is_gap
-from coverage_plan.ci.yaml_files import UnreadableYaml, as_list, as_mapping, as_text, read_yaml
+from coverage_plan.ci.values import gap, has_gap, is_gap
 
-_WITH_VALUE = """-e --env -v --volume -w --workdir -u --user --name --gpus --device --shm-size --ipc --network --net
-    --ulimit --entrypoint --env-file --mount --runtime --cap-add --security-opt --group-add -p --publish -l --label
-    --platform --pull -m --memory --cpus --cpuset-cpus -h --hostname --add-host --pid --tmpfs --restart --userns"""
-_COMPOSE_FILES = ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml")
+# Any other long option takes a value.
+_FLAGS = """--detach --interactive --tty --rm --privileged --init --publish-all --read-only --quiet --no-healthcheck
+    --oom-kill-disable --sig-proxy --disable-content-trust --use-api-socket --replace --rmi --no-deps --build
+    --service-ports --use-aliases --remove-orphans --quiet-pull --quiet-build --no-TTY --no-tty --no-cache --load --push
+    --force-rm --squash --compress --debug --tls --tlsverify --compatibility --verbose --dry-run --no-ansi --wait
+    --abort-on-container-exit --abort-on-container-failure --force-recreate --no-recreate --no-build --no-color
+    --no-log-prefix --renew-anon-volumes --always-recreate-deps --attach-dependencies --timestamps
+    --env-host --layers"""
+_SHORT_WITH_VALUE = "-a -c -e -f -h -H -l -m -o -p -u -v -w"
+_NAMES_A_CONTAINER = re.compile(r"(?i)(?!.*(?:arg|opt|flag|mount|volume|param)).*(?:image|img|container|name|tag|id⟧)")
+_STARTS_TESTS = re.compile(r"(?im)^(?:CMD|ENTRYPOINT)\b.*(?:(?<!la)test|\btox\b|\bnox\b)")
 
 
 def docker(command: Command) -> Output:
-    words = [word for word in command.arguments[:1] if word not in ("container", "buildx", "image")]
-    action, *rest = [*words, *command.arguments[1:]] or [""]
+    words = options_of(command.arguments).operands
+    action, *rest = words[words[:1] in (("container",), ("buildx",), ("image",)) :] or ("",)
     if action in ("run", "exec", "create"):
-        return _run(command, read_options(rest, _WITH_VALUE, stop=True))
+        return _run(command, rest, "container" if action == "exec" else "image")
     if action == "build":
-        _build(command, read_options(rest, "-f --file -t --tag --build-arg --target --platform"))
+        line = options_of([word for word in rest if word != "--pull"], "-t", stop=False)
+        context = command.moved_to(next((word for word in reversed(line.operands) if not is_gap(word)), "."))
+        name, given = line.last("-f", "--file"), variables_in(line.all("--build-arg"))
+        for path in (command.find_file(name) if name else context.find_file("./Dockerfile"))[:5]:
+            image = build(context, path, given, line.last("--target"))
+            image.keep(command, "image", line.all("-t", "--tag"))
+            start(command.at(path), image)  # it may be started where that is not seen
     elif action == "compose":
-        return compose(replace(command, words=("docker-compose", *rest)))
+        return command.run(("docker-compose", *rest))
+    elif action == "tag" and len(rest) == 2 and (known := kept(command, "image", rest[0])):
+        known.keep(command, "image", rest[1:])
     elif action == "cp" and len(rest) == 2:
         command.trace.workspace.mount(command.cwd, rest[0], rest[1].partition(":")[2] or "/tmp")
     return Output((gap("output"),))
 
 
-def _run(command: Command, line: CommandLine) -> Output:
+def options_of(words: Sequence[str], more: str = "", stop: bool = True) -> CommandLine:
+    """Of a bundle such as `-itw`, only the last letter may take a value."""
+    long = {word for word in words if re.fullmatch(r"--[\w-]+", word)}.difference(_FLAGS.split())
+    bundles = {word for word in words if re.fullmatch(r"-[ditT]+[euvw]", word)}
+    line = read_options(words, {*long, *bundles, *_SHORT_WITH_VALUE.split(), *more.split()}, stop)
+    return replace(line, options=tuple((f"-{k[-1]}" if k in bundles else k, value) for k, value in line.options))
+
+
+def _run(command: Command, arguments: Sequence[str], kind: str) -> Output:
+    line = options_of(arguments)
+    name, *words = line.operands or line.after_dashes or ("",)
+    while is_gap(name) and words and (words[0].startswith("-") or is_gap(words[0])):
+        command.trace.spend(len(words))
+        if _NAMES_A_CONTAINER.match(name) and (is_gap(words[0]) or not options_of(words).operands[1:]):
+            break
+        more = options_of(words)  # the unknown word held options
+        line = replace(more, options=line.options + more.options)
+        name, *words = line.operands or ("",)
+    known = kept(command, kind, name)
+    if is_gap(name) and words[1:] and not known and not _NAMES_A_CONTAINER.match(name):
+        words = words if command.find_file(words[0]) else [gap("launcher"), *words]
+    image = with_options(command, known or Image(), line)
+    if kind == "image":
+        image.keep(command, "container", line.all("--name"))
+        if not known and not image.entrypoint and not line.has("-d", "--detach", "-itd", "-dit", "-dt", "-td", "-id"):
+            _of_another_job(command, name, words)
+    output = start(command, image if kind == "image" else replace(image, entrypoint=(), words=()), words)
+    return output if words else Output((gap("container"),))
+
+
+def with_options(command: Command, image: Image, line: CommandLine) -> Image:
+    """Sets up the mounts too."""
     if line.has("--gpus") or line.last("--runtime") == "nvidia":
         command.trace.found.gpu_hint = "nvidia"
     elif "/dev/kfd" in line.all("--device"):
         command.trace.found.gpu_hint = "amd"
-    inside = entered(command, line.all("-v", "--volume"), line.all("-e", "--env"), line.last("-w", "--workdir"))
-    image, *words = line.operands or line.after_dashes or ("",)
-    if is_gap(image) and any(word.startswith("-") for word in words[:2]):  # the unknown word held options
-        return _run(inside, read_options(words, _WITH_VALUE, stop=True))
-    words = [*filter(None, line.all("--entrypoint")[-1:]), *words]
-    if not words:
-        return Output((gap("container"),))
-    return launchers.unknown(replace(inside, words=("docker", *words))) if is_gap(image) else inside.run(words)
+    mounts = (variables_in(each.split(",")) for each in line.all("--mount"))
+    bound = [f"{m.get('source', m.get('src'))}:{m.get('target', m.get('dst', m.get('destination')))}" for m in mounts]
+    entered(command, [*line.all("-v", "--volume"), *bound], [], None)
+    rows = [row for name in line.all("--env-file") for text in command.read(name)[:1] for row in text.splitlines()]
+    given = [*rows, *line.all("-e", "--env")]
+    variables = {name: value for name, value in image.variables.items() if name not in given} | variables_in(given)
+    image = replace(image, variables=variables)
+    if folder := line.last("-w", "--workdir"):
+        image = replace(image, folder=command.moved_to(folder).cwd, is_folder_given=True)
+    entrypoint = line.last("--entrypoint")
+    return image if entrypoint is None else replace(image, entrypoint=entrypoint.split(), words=())
+
+
+def start(command: Command, image: Image, words: Sequence[str] = ()) -> Output:
+    """An image's own folder counts only if the checkout is seen there."""
+    inside = command.with_env(image.variables)
+    if image.folder and (image.is_folder_given or command.trace.workspace.existing(image.folder) is not None):
+        inside = inside.moved_to(image.folder)
+    if not image.entrypoint:
+        return _run_words(inside, words or image.words or ["sh"] * bool(command.stdin))
+    with command.trace.watching() as found:
+        output = inside.run([*image.entrypoint, *(words or image.words)])
+    # Most entry points end by running their arguments, in a way that may have been lost.
+    return output if found.says_something else _run_words(inside, words or image.words)
+
+
+def _run_words(command: Command, words: Sequence[str]) -> Output:
+    """Those that are no command are for an entry point that is not known."""
+    if words and (words[0].startswith("-") or " " in words[0] or words[0] == gap("launcher")):
+        return launchers.unknown(replace(command, words=("docker", *(w for w in words if w != gap("launcher")))))
+    return command.run(words)
+
+
+def _of_another_job(command: Command, name: str, words: Sequence[str]) -> None:
+    """An image that is left to choose its command may come from any Dockerfile that ends by starting tests."""
+    checkout = command.trace.checkout
+    is_left = not words or words[0].startswith("-") or any(map(checkout.holds_tests, command.find(words[0])))
+    if is_left and (has_gap(name) or TEST_WORD.search(name) or checkout.may_be_called(re.sub(r".*/|:.*", "", name))):
+        for path in checkout.named(r"(?i).*(?:docker|container)file.*"):
+            if _STARTS_TESTS.search(checkout.read(path) or ""):
+                with command.trace.on_trial() as found:
+                    start(command, build(command, path, {}), words)
+                scope = [target.path for each in found.commands for target in each.targets]
+                if found.commands or found.unfollowed:
+                    is_exact = not found.unfollowed and all(each.targets for each in found.commands)
+                    command.cannot_follow(f"its image may be that of {path}", scope if is_exact else EVERYTHING)
 
 
 def entered(command: Command, volumes: Sequence[str], variables: Sequence[str], folder: str | None) -> Command:
@@ -52,55 +136,5 @@ def entered(command: Command, volumes: Sequence[str], variables: Sequence[str], 
     for volume in volumes:
         source, _, target = volume.partition(":")
         command.trace.workspace.mount(command.cwd, source, target.partition(":")[0] or source)
-    command = command.with_env(dict(each.split("=", 1) for each in variables if "=" in each))
+    command = command.with_env(variables_in(variables))
     return command.moved_to(folder) if folder else command
-
-
-def _build(command: Command, line: CommandLine) -> None:
-    context = command.moved_to(line.operands[-1] if line.operands and not is_gap(line.operands[-1]) else ".")
-    name = line.last("-f", "--file")
-    for path in (command.find_file(name) if name else context.find_file("./Dockerfile"))[:5]:
-        _dockerfile(context.with_env(dict(each.split("=", 1) for each in line.all("--build-arg") if "=" in each)), path)
-
-
-def _dockerfile(context: Command, path: str) -> None:
-    text, inside = context.trace.read(path) or "", context
-    for found in re.finditer(
-        r"(?m)^(RUN|CMD|ENTRYPOINT|WORKDIR|COPY)\s+(?:--\S+\s+(?:\\\n\s*)?)*((?:.*\\\n)*.*)", text
-    ):
-        instruction, rest = found[1], found[2].strip()
-        inside = inside.at(path, text.count("\n", 0, found.start()) + 1)
-        if instruction == "WORKDIR":
-            inside = inside.moved_to(rest)
-        elif instruction == "COPY" and len(paths := rest.split()) == 2:
-            context.trace.workspace.mount(context.cwd, paths[0], inside.moved_to(paths[1]).cwd)
-        elif instruction != "COPY":
-            try:
-                inside.run([as_text(word) for word in as_list(json.loads(rest))])
-            except (ValueError, RecursionError):
-                inside.shell(rest)
-
-
-def compose(command: Command) -> Output:
-    outer = read_options(command.arguments, "-f --file -p --project-name --profile --env-file", stop=True)
-    action, *rest = outer.operands or ("",)
-    if action not in ("run", "exec", "up"):
-        return Output()
-    line = read_options(rest, f"{_WITH_VALUE} --exit-code-from", stop=True)
-    wanted, *words = line.operands or ("",)
-    for path in (path for name in outer.all("-f", "--file") or _COMPOSE_FILES for path in command.find_file(name)):
-        try:
-            services = as_mapping(as_mapping(next(iter(read_yaml(command.trace.checkout, path)), None)).get("services"))
-        except UnreadableYaml as error:
-            command.cannot_follow(f"{path} cannot be read: {error}")
-            continue
-        for service in (as_mapping(each) for name, each in services.items() if wanted in ("", name) or is_gap(wanted)):
-            volumes = [each for each in as_list(service.get("volumes")) if isinstance(each, str)]
-            beside = command.moved_to(posixpath.dirname(command.trace.workspace.spelt(command.cwd, path, path)))
-            inside = entered(beside, volumes, [], as_text(service.get("working_dir")))
-            own = service.get("command")
-            if not words or action == "up":
-                inside.shell(own.replace("$$", "$")) if isinstance(own, str) else inside.run(
-                    list(map(as_text, as_list(own)))
-                )
-    return _run(command, line) if words and action != "up" else Output()
