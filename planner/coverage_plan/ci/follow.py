@@ -31,13 +31,16 @@ from coverage_plan.ci.tools import (
     tasks,
     text,
 )
+from coverage_plan.ci.tools.compose import compose
 from coverage_plan.ci.tools.hatch import hatch
+from coverage_plan.ci.tools.just import just
 from coverage_plan.ci.tools.listings import tests_meant, unknown_output
 from coverage_plan.ci.tools.make import make
 from coverage_plan.ci.tools.mentions import TEST_COMMAND, TEST_WORD, tests_named
 from coverage_plan.ci.tools.modal import modal
 from coverage_plan.ci.tools.nox import nox
 from coverage_plan.ci.tools.options import read_options
+from coverage_plan.ci.tools.other_runners import other_runner
 from coverage_plan.ci.tools.pytest_line import pytest
 from coverage_plan.ci.tools.python import python
 from coverage_plan.ci.tools.tox import tox
@@ -113,14 +116,15 @@ _READERS: dict[str, Callable[[Command], Output]] = {
     "nox": nox,
     "hatch": hatch,
     "modal": modal,
-    "just": tasks.just,
-    "pixi pdm poe poetry pipenv": tasks.table_runner,
     "aws gcloud az hf spack": launchers.cloud_client,
+    "just": just,
+    "invoke inv spin task mise doit": other_runner,
+    "pixi pdm poe poethepoet poetry pipenv rye": tasks.table_runner,
     "uv uvx": launchers.uv,
     "env sudo time timeout exec command nohup nice stdbuf": launchers.prefix,
     "torchrun torch.distributed.run torch.distributed.launch accelerate deepspeed coverage": launchers.python_launcher,
     "docker podman nvidia-docker": docker.docker,
-    "docker-compose": docker.compose,
+    "docker-compose": compose,
     "pip apt apt-get yum dnf brew choco apk rapids-pip-retry": packages.installer,
     "conda mamba micromamba rapids-mamba-retry rapids-conda-retry": _conda,
     "cp mv ln rsync": files.copy,
