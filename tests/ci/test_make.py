@@ -74,6 +74,7 @@ def test_make_itself_agrees(tmp_path, makefile, script, expected):
         ("ifdef GPU\nP = tests/gpu\nelse\nP = other\nendif\nall:\n\tpytest $(P)", "go"),
         ("ifdef GPU\nP = tests/gpu\nendif\nP ?= other\nall:\n\tpytest $(P)", "go"),
         ("ifneq ($(wildcard /dev/nvidia0),)\nP = tests/gpu\nelse\nP = other\nendif\nall:\n\tpytest $(P)", "go"),
+        ("ifndef P\nP = other\nendif\nall:\n\tpytest $(P)", "o"),
         ("include elsewhere.mk\nall: unit-tests\n\tpytest other", "o?abg"),
     ],
 )

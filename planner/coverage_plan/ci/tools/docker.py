@@ -22,6 +22,7 @@ _FLAGS = """--detach --interactive --tty --rm --privileged --init --publish-all 
     --env-host --layers"""
 _SHORT_WITH_VALUE = "-a -c -e -f -h -H -l -m -o -p -u -v -w"
 _NAMES_A_CONTAINER = re.compile(r"(?i)(?!.*(?:arg|opt|flag|mount|volume|param)).*(?:image|img|container|name|tag|id⟧)")
+_IMAGE = re.compile(r"(?![./~-])(?!.*(?:bin/|\.(?:sh|py)$))[^\s=]*[:/][^\s=]*")
 _STARTS_TESTS = re.compile(r"(?im)^(?:CMD|ENTRYPOINT)\b.*(?:(?<!la)test|\btox\b|\bnox\b)")
 
 
@@ -65,9 +66,9 @@ def _run(command: Command, arguments: Sequence[str], kind: str) -> Output:
         more = options_of(words)  # the unknown word held options
         line = replace(more, options=line.options + more.options)
         name, *words = line.operands or ("",)
+    if is_gap(name) and words[1:] and _IMAGE.fullmatch(words[0]) and not command.find_file(words[0]):
+        name, *words = words
     known = kept(command, kind, name)
-    if is_gap(name) and words[1:] and not known and not _NAMES_A_CONTAINER.match(name):
-        words = words if command.find_file(words[0]) else [gap("launcher"), *words]
     image = with_options(command, known or Image(), line)
     if kind == "image":
         image.keep(command, "container", line.all("--name"))
@@ -111,8 +112,8 @@ def start(command: Command, image: Image, words: Sequence[str] = ()) -> Output:
 
 def _run_words(command: Command, words: Sequence[str]) -> Output:
     """Those that are no command are for an entry point that is not known."""
-    if words and (words[0].startswith("-") or " " in words[0] or words[0] == gap("launcher")):
-        return launchers.unknown(replace(command, words=("docker", *(w for w in words if w != gap("launcher")))))
+    if words and (words[0].startswith("-") or " " in words[0]):
+        return launchers.unknown(replace(command, words=("docker", *words)))
     return command.run(words)
 
 

@@ -132,7 +132,7 @@ class _Justfile:
             ]
             if not recipes:
                 break
-            words = [self._run(each, rest, depth) for each in recipes][-1]
+            words = min((self._run(each, rest, depth) for each in recipes), key=len)
         return words
 
     def _run(self, recipe: _Recipe, words: list[str], depth: int) -> list[str]:

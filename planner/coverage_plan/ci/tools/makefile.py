@@ -27,6 +27,7 @@ class Rule:
 @dataclass
 class _Conditional:
     before: dict[str, Choices]
+    tested: set[str]  # the words of its condition
     ends: list[dict[str, Choices]] = field(default_factory=list)  # of the branches that may be taken
     is_open: bool = False  # the present branch may be taken
     is_settled: bool = False  # one so far surely is
@@ -115,7 +116,7 @@ class Makefile(Variables):
         self.command.trace.spend(1 + len(self.variables) // 500)
         if found and not found[1]:
             is_skipped = not all(each.is_open for each in conditionals)
-            conditionals.append(_Conditional(self.variables, is_settled=is_skipped))
+            conditionals.append(_Conditional(self.variables, set(re.findall(r"\w+", found[3])), is_settled=is_skipped))
         if not conditionals:
             return True
         last = conditionals[-1]
@@ -124,7 +125,8 @@ class Makefile(Variables):
         if text == "endif":
             ends = conditionals.pop().ends + [last.before] * (not last.is_settled)
             for name in {name for end in ends for name in end if end[name] is not last.before.get(name)}:
-                self.variables[name] = narrowed(value for end in ends for value in end.get(name, (UNSET,)))
+                unset = () if name in last.tested else (UNSET,)  # `ifndef X` only gives X a default
+                self.variables[name] = narrowed(value for end in ends for value in end.get(name, unset))
         else:
             holds = False if last.is_settled else self._holds(found[2], found[3]) if found else True
             last.is_open, last.is_settled = holds is not False, last.is_settled or holds is True
