@@ -66,6 +66,7 @@ class Variables(ABC):
         self.command.trace.spend(1 + len(text) // 2000)
         parts, position = list[Choices](), 0
         for start, end in references(text):
+            self.command.trace.spend((end - start) // 50)
             inner = text[start + 2 : end - 1] if end > start + 2 else text[start + 1]
             parts += [(text[position:start],), ("$",) if text[start + 1] == "$" else self._reference(inner)]
             position = end
