@@ -25,6 +25,7 @@ FILES = {
         pytest gpu
         END
     """,
+    "ci/parts": "FROM python\nWORKDIR /app\nCOPY other suite\nCMD pytest suite\n",
     "ci/inside": "FROM python\nCOPY . /app\nWORKDIR /app/tests\nENV SUITE gpu\n",
     "compose.yml": """
         services:
@@ -63,6 +64,7 @@ COMMANDS = [
     ("docker build -t one -f ci/inside .; docker tag one img; docker run img bash /app/ci/suite.sh", "g"),
     ("docker build -f ci/stages --target check .", "o"),
     ("docker build -f ci/stages --build-arg PLACE=tests/test_b.py .", "bg"),
+    ("docker build -f ci/parts .", "o"),
     ("docker compose run --rm plain", "o"),
     ("PLACE=tests/gpu docker-compose up plain", "g"),
     ("docker compose run entry", "b"),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from coverage_plan.ci.checkout import is_within
 from coverage_plan.ci.model import EVERYTHING
 from coverage_plan.ci.tools import launchers
 from coverage_plan.ci.tools.dockerfile import Image, build, kept, variables_in
@@ -98,9 +99,10 @@ def with_options(command: Command, image: Image, line: CommandLine) -> Image:
 
 
 def start(command: Command, image: Image, words: Sequence[str] = ()) -> Output:
-    """An image's own folder counts only if the checkout is seen there."""
-    inside = command.with_env(image.variables)
-    if image.folder and (image.is_folder_given or command.trace.workspace.existing(image.folder) is not None):
+    """An image's own folder counts only if some of the checkout is seen there."""
+    inside, workspace = command.with_env(image.variables), command.trace.workspace
+    is_seen = workspace.existing(image.folder) is not None or any(is_within(m, image.folder) for m in workspace.mounts)
+    if image.folder and (image.is_folder_given or is_seen):
         inside = inside.moved_to(image.folder)
     if not image.entrypoint:
         return _run_words(inside, words or image.words or ["sh"] * bool(command.stdin))
