@@ -65,6 +65,7 @@ COMMANDS = [
     ("docker build -f ci/stages --target check .", "o"),
     ("docker build -f ci/stages --build-arg PLACE=tests/test_b.py .", "bg"),
     ("docker build -f ci/parts .", "o"),
+    ("pytest tests/gpu; docker run -i linter < ci/stages", "g"),
     ("docker compose run --rm plain", "o"),
     ("PLACE=tests/gpu docker-compose up plain", "g"),
     ("docker compose run entry", "b"),

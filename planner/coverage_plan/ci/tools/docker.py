@@ -105,7 +105,8 @@ def start(command: Command, image: Image, words: Sequence[str] = ()) -> Output:
     if image.folder and (image.is_folder_given or is_seen):
         inside = inside.moved_to(image.folder)
     if not image.entrypoint:
-        return _run_words(inside, words or image.words or ["sh"] * bool(command.stdin))
+        is_fed_a_script = command.stdin and not re.search(r"(?m)^FROM ", command.stdin)  # a linter gets a Dockerfile
+        return _run_words(inside, words or image.words or ["sh"] * bool(is_fed_a_script))
     with command.trace.watching() as found:
         output = inside.run([*image.entrypoint, *(words or image.words)])
     # Most entry points end by running their arguments, in a way that may have been lost.
