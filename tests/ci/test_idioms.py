@@ -20,6 +20,7 @@ AS_BASH_RUNS_THEM = [
     ("n=0; : $((n += 1)); if [ $n -gt 0 ]; then pytest other; fi", "o"),
     ("n=0; let 'n = n + 1'; if [ $n -eq 0 ]; then exit 0; fi; pytest other", "o"),
     ("a=(x tests/gpu); a[0]=other; pytest ${a[0]}", "o"),
+    ('a=(other x); a[0]+=" tests/gpu"; pytest ${a[0]}', "go"),
     ("L=tests/gpu,other; IFS=,; for d in $L; do pytest $d; done", "go"),
     ("IFS=,; bash -c 'L=\"tests/gpu other\"; pytest $L'", "go"),
     ('a=(test_a test_g); k=$(IFS=\'|\'; echo "${a[*]}"); pytest $(find tests -type f | grep -E "$k")', "ag"),

@@ -96,9 +96,16 @@ def test_the_value_of_a_project_s_own_option_is_no_path(tmp_path, line, expected
         ("python -m unittest tests", {"tests/__init__.py": "from tests.test_a import Case\n"}, "a"),
         ("python -m unittest tests", {"tests/__init__.py": "def load_tests(it, *_): return it.discover('.')"}, "a"),
         ("python suite.py", {"suite.py": "from tests import test_a\nrun(loader.loadTestsFromModule(test_a))\n"}, "?a"),
+        ("python go.py", {"go.py": "import torch, unittest\nunittest.main(module=pick('tests/test_a.py'))\n"}, "?a"),
+        (
+            "python go.py",
+            {"go.py": "import glob, runpy\nfor f in glob.glob('tests/test_*'): runpy.run_path(f)\n"},
+            "?a",
+        ),
+        ("python go.py", {"go.py": "import os\nfor n in ['a']: os.system(f'python tests/test_{n}.py')\n"}, "a"),
         ("", {"other/test_o.py": "from tests import test_a\ndef test_o():\n    test_a.Case().test_a()\n"}, "?a"),
         ("", {"other/test_o.py": "from tests.test_a import helper\ndef test_o():\n    helper()\n"}, ""),
     ],
 )
-def test_a_file_may_run_through_an_import(tmp_path, script, files, expected):
+def test_a_file_may_run_through_another(tmp_path, script, files, expected):
     assert letters(tmp_path, script, CASE, files) == expected

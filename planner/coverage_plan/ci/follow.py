@@ -36,7 +36,7 @@ from coverage_plan.ci.tools.hatch import hatch
 from coverage_plan.ci.tools.just import just
 from coverage_plan.ci.tools.listings import tests_meant, unknown_output
 from coverage_plan.ci.tools.make import make
-from coverage_plan.ci.tools.mentions import TEST_COMMAND, TEST_WORD, tests_named
+from coverage_plan.ci.tools.mentions import LIST_SUFFIXES, TEST_COMMAND, TEST_WORD, tests_named
 from coverage_plan.ci.tools.modal import modal
 from coverage_plan.ci.tools.nox import nox
 from coverage_plan.ci.tools.options import read_options
@@ -165,6 +165,7 @@ def _program_name(word: str) -> str:
 def _title(command: Command) -> str:
     """The words that say what a command is for: `test all` of `./dev test all`, or the name of its script."""
     words = list(map(posixpath.basename, takewhile(re.compile(r"[^-\s]\S*").fullmatch, command.words[:3])))
+    words = [word for word in words if not word.endswith((".log", *LIST_SUFFIXES))]
     if words and TEST_WORD.search(words[0]):
         return " ".join(words)
     is_a_folder = words[1:2] == ["tests"] and "/" not in command.words[0]  # that a linter is given, say

@@ -118,11 +118,12 @@ class Shell(Process):
     def _variable_assignment(self, node: Node) -> Output:
         target, value = node.children[0], node.child_by_field_name("value")
         name, is_array = source(target.child_by_field_name("name") or target), value and value.type == "array"
+        is_added = any(child.type == "+=" for child in node.children)
         if value is not None and is_array:
             items = [item for item in value.named_children if item.type != "comment"]
             ways = self.words.fields(items, self.cwd[0])
             values = narrowed(BREAK.join(_ENTRY.sub(r"\2", item) for item in way) for way in ways)
-            self._note_entries(name, ways, is_added=any(child.type == "+=" for child in node.children))
+            self._note_entries(name, ways, is_added)
         else:
             values = self.words.text(value)
             if target.type == "subscript":
@@ -130,10 +131,8 @@ class Shell(Process):
                 self._note_entries(name, [(f"[{key}]={each}",) for key in keys for each in values], is_added=True)
         if re.fullmatch(r"\d{1,4}", index := source(target.child_by_field_name("index") or target)):
             arrays = [each.split(BREAK) if each else [] for each in self.variables.get(name, ("",))]
-            values = narrowed(
-                BREAK.join([*old[: int(index)], new, *old[int(index) + 1 :]]) for old in arrays for new in values
-            )
-        elif target.type == "subscript" or any(child.type == "+=" for child in node.children):
+            values = narrowed(_with_item(old, int(index), new, is_added) for old in arrays for new in values)
+        elif target.type == "subscript" or is_added:
             between = BREAK if is_array or target.type == "subscript" else ""
             values = tuple(text.strip(BREAK) for text in joined([self.variables.get(name, ("",)), values], between))
         self.assign(name, values)
@@ -142,8 +141,10 @@ class Shell(Process):
     def _note_entries(self, name: str, ways: Sequence[tuple[str, ...]], is_added: bool) -> None:
         """The entries of an associative array are kept with their keys, in a variable that no script can name."""
         entries = narrowed(BREAK.join(way) for way in ways)
-        if all(_ENTRY.match(item) for way in ways for item in way):
-            before = self.variables.get(entries_of(name), ("",) if name not in self.variables else (gap(name),))
+        before = self.variables.get(entries_of(name), ("",) if name not in self.variables else (gap(name),))
+        keys = [_ENTRY.match(item) for way in ways for item in way]
+        # With one unknown key, none can be looked up.
+        if all(key and not has_gap(key[1]) for key in keys) and not (is_added and gap(name) in before):
             self.assign(entries_of(name), joined([before, entries], BREAK) if is_added else entries)
         else:
             self.restore({entries_of(name): None})
@@ -372,6 +373,10 @@ class Shell(Process):
             return
         for name, values in self.variables.items() - variables.items():
             self.assign(name, narrowed((*values, gap(name))))
+
+
+def _with_item(items: list[str], at: int, new: str, is_added: bool) -> str:
+    return BREAK.join([*items[:at], "".join(items[at : at + is_added]) + new, *items[at + 1 :]])
 
 
 @lru_cache(maxsize=NODES_KEPT)

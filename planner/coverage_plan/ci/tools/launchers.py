@@ -61,7 +61,7 @@ def unknown(command: Command) -> Output:
     is_about_tests = (
         _ABOUT_TESTS.search(name)
         or "test" in takewhile(lambda word: not word.startswith("--") or "=" in word, command.words[1:3])
-        or (name in _TASK_RUNNERS and "test" in " ".join(command.arguments))
+        or (name in _TASK_RUNNERS and "test" in " ".join(word for word in command.arguments if "://" not in word))
     )
     was_fetched = command.folder is None and command.trace.workspace.placed(command.cwd) and not has_gap(command.cwd)
     may_be_anything = not command.arguments and _NAMED_LIKE_A_COMMAND.fullmatch(name) and not was_fetched

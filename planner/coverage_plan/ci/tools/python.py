@@ -28,13 +28,21 @@ _NAMED_LIKE_A_RUNNER = re.compile(r"(?i)run\w*(test|suite)|tests?_?(runner|drive
 _DEFINES_TESTS = re.compile(r"(?m)^[ \t]*(async )?def test|^class \w+\(.*Test(?!Result|Runner|Loader|Suite|Program)")
 _RUNS_ITS_TESTS = re.compile(r"(?:unittest|pytest|absltest)\.main\(|run_tests\(")
 _IMPORTS_TESTS = re.compile(r"(?m)^from [\w.]*(?:\btest_\w+|_test) import")
-_FINDS_TESTS = re.compile(r"""py\.?test|unittest|test[\w*]*\.py|["']test_["'*]|["']\*?\.py["']""")
+_FINDS_TESTS = re.compile(
+    r"""py\.?test|unittest|test[\w*]*\.py|["']test_["'*]|["']\*?\.py["']|test_\{|with\(["']test"""
+)
 _CHOOSES_TESTS = re.compile(rf"\b(?:{'|'.join(sorted(SEARCHES))}|loadTests\w+|import_module|run_path)\(")
 _IMPORTED_FROM = re.compile(r"(?m)^[ \t]*from \.?(\w+) import")
+# It runs test files inside its own process. `unittest.main` runs only its own, unless it is given a module.
+_LOADS_TESTS = re.compile(r"""unittest\.main\(\s*(?:module|["']|\w+[.(,)])|pytest\.console_main""")
+_LOADS_FILES = re.compile(r"runpy\.run_|(?<![\w.])exec\((?:open|compile|\w+\.read)")
 _STARTS_PROCESSES = re.compile(r"subprocess|os\.system|pytest\.main|\.exec\(")
 _USES_MODAL = re.compile(r"(?m)^(?:import|from) modal\b")
 _COMPUTES = re.compile(r"(?m)^(?:import|from) (?:torch|numpy|jax|triton|pandas|matplotlib)\b")
-_STARTS_TESTS = re.compile(r"""pytest\.main|["' ]pytest["' ]|\.discover\(|loadTests|test_\*|["']test_["']""")
+_STARTS_TESTS = re.compile(
+    r"""pytest\.main|["' ]pytest["' ]|\.discover\(|loadTests|test_[*{]|["']test_["']"""
+    r"|python\S* \S*test_|unittest\.main"
+)
 _MAKES_A_LIST = re.compile(r"(?i)(?<!la)test|matrix|json|yaml|shlex|glob")
 _PRINTS = Output((gap("output"),))
 
@@ -161,7 +169,7 @@ def _own_program(command: Command, path: str, text: str) -> Output:
         estimate()
     trace.found.add(estimated)
     if path in trace.scripts.runners and not estimated.says_something:
-        command.may_run_tests("it starts tests in other jobs, and could not be worked out in this one")
+        command.cannot_follow("it starts tests in other jobs, and could not be worked out in this one")
     return _PRINTS
 
 
@@ -183,6 +191,8 @@ def _is_runner(command: Command, path: str, text: str) -> bool:
     """One that has a runner's name, but knows no framework and no test files, runs something else."""
     name = posixpath.basename(path)
     is_named_so = _NAMED_LIKE_A_RUNNER.search(name) or (name == "__main__.py" and "test" in path)
+    if _LOADS_TESTS.search(text) or (_LOADS_FILES.search(text) and "test_*" in text):
+        return True
     if ".discover(" in text or (is_named_so and not _STARTS_PROCESSES.search(text)):
         return True
     is_asked = name != "setup.py" and command.arguments[:1] in (("test",), ("tests",))
