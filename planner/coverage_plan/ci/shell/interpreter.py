@@ -23,6 +23,7 @@ from coverage_plan.ci.workspace import absolute
 from coverage_plan.wildcards import matches
 
 MOST_ROUNDS = 3000
+_LONG_ARRAY = 20_000  # characters, in all that it may be
 
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _OPPOSITE = {Success.YES: Success.NO, Success.NO: Success.YES}
@@ -135,6 +136,9 @@ class Shell(Process):
         elif target.type == "subscript" or is_added:
             between = BREAK if is_array or target.type == "subscript" else ""
             values = tuple(text.strip(BREAK) for text in joined([self.variables.get(name, ("",)), values], between))
+        if target.type == "subscript" and sum(map(len, values)) > _LONG_ARRAY:
+            # Items that grow at unknown places multiply, so only their words are kept.
+            values = (BREAK.join(dict.fromkeys(" ".join(values).replace(BREAK, " ").split())),)
         self.assign(name, values)
         return Output()
 
