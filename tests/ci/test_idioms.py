@@ -6,6 +6,11 @@ import pytest
 
 from tests.ci.checkouts import WORKFLOW, outcome, run_by_bash, scanned, workflow
 
+RENTS_MACHINES = """
+    import glob, requests
+    for name in glob.glob("tests/gpu/test_*.py"):
+        requests.put(ADDRESS, json={"first": "cd /src && python -m pytest $TEST_FILE", "TEST_FILE": name})
+"""
 AS_BASH_RUNS_THEM = [
     ("f() { local d=other; }; d=tests/gpu; f; pytest $d", "g"),
     ("f() { local d; d=$1; }; for d in tests/gpu other; do f x; pytest $d; done", "go"),
@@ -84,6 +89,7 @@ def test_the_scan_selects_what_bash_runs(tmp_path, script, letters):
         ("pytest other; ls tests/test_*.py | share 1 2 | while read line; do python $line; done", "o?ab"),
         ("pytest other $(ls tests/test_*.py | pick)", "o?ab"),
         ("pytest -vk test_o", "o"),
+        ("pytest --cov -k test_o", "o"),
         ("pytest -- other -q", "o"),
         ("python $(which pytest) other", "o"),
         ("nose2 -v --coverage lib tests.gpu tests.test_a.test_a", "ag"),
@@ -107,6 +113,8 @@ def test_a_script_selects(tmp_path, script, letters):
             "[[tool.cibuildwheel.overrides]]\ntest-command='pytest {project}/tests/gpu'",
             "go",
         ),
+        ("docker run validator ./ci/bot.json5", "ci/bot.json5", "{packages: ['pytest']}", "o"),
+        ("python ci/rent.py", "ci/rent.py", RENTS_MACHINES, "o?abg"),
         ("bsub < ci/job.lsf", "ci/job.lsf", "pytest tests/gpu\n", "go"),
         ("source ci/$STEP.sh", "ci/z.sh", "pytest tests/gpu\n", "go"),
         ("kubectl apply -f ci/job.yml", "ci/job.yml", 'command: ["pytest", "tests/gpu"]\n', "o?g"),

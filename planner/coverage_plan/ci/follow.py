@@ -1,52 +1,27 @@
 """Follows one job's commands, handing each to the reader of its program."""
 
 import math
-import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import takewhile
 
 from coverage_plan.ci.checkout import Checkout
 from coverage_plan.ci.detours import followed_unless_a_detour, passed_over
-from coverage_plan.ci.expectations import expecting_tests
+from coverage_plan.ci.expectations import expecting_tests, title_of
 from coverage_plan.ci.model import EVERYTHING, CiJob, RunnerLabel
+from coverage_plan.ci.programs import PROGRAMS, TEXT_PROGRAMS, may_start_others, program_name
 from coverage_plan.ci.shell.interpreter import Shell
 from coverage_plan.ci.shell.replays import remembered
 from coverage_plan.ci.shell.state import printed
 from coverage_plan.ci.tools import (
-    docker,
-    editing,
-    feeding,
-    files,
     launchers,
-    other_frameworks,
     other_suites,
-    packages,
-    queries,
-    searching,
     shells,
-    tasks,
-    text,
 )
-from coverage_plan.ci.tools.compose import compose
-from coverage_plan.ci.tools.hatch import hatch
-from coverage_plan.ci.tools.just import just
-from coverage_plan.ci.tools.listings import tests_meant, unknown_output
-from coverage_plan.ci.tools.make import make
-from coverage_plan.ci.tools.mentions import LIST_SUFFIXES, TEST_COMMAND, TEST_WORD, tests_named
-from coverage_plan.ci.tools.modal import modal
-from coverage_plan.ci.tools.nox import nox
-from coverage_plan.ci.tools.options import read_options
-from coverage_plan.ci.tools.other_runners import other_runner
-from coverage_plan.ci.tools.pytest_line import pytest
-from coverage_plan.ci.tools.python import python
-from coverage_plan.ci.tools.tox import tox
-from coverage_plan.ci.tools.unittest_line import unittest
+from coverage_plan.ci.tools.mentions import TEST_COMMAND, TEST_WORD, tests_named
 from coverage_plan.ci.trace import Command, JobFindings, Memory, Output, Stretch, Success, TooMuchWork, Trace
-from coverage_plan.ci.values import gap, is_gap, without_gaps
+from coverage_plan.ci.values import gap, without_gaps
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.ci.yaml_files import place_of
 
@@ -55,121 +30,11 @@ STEPS_FOR_A_CHECKOUT = 3_000_000
 MOST_NESTING = 24
 _MOST_CALLS_OF_ITSELF = 4
 
-# These take paths of tests, or the word `test`, without running any.
-_RUNS_NO_TESTS = """mkdir rmdir touch chmod chown tar zip unzip gzip du df tree wc diff stat file curl
-    wget gsutil gh scp sleep kill pkill trap wait export unset ulimit umask shopt hash date uname nproc
-    mktemp ruff black isort flake8 pylint mypy pyright ty pyrefly yapf codespell bandit pydocstyle pycodestyle pyflakes
-    ufmt pre-commit prek clang-format clang-tidy shellcheck yamllint lintrunner sphinx-build mkdocs codecov codecovcli
-    coveralls twine build venv virtualenv auditwheel wheel compileall py_compile junitparser lcov genhtml gcovr
-    huggingface-cli helm kind module ccache sccache nvcc gcc g++ clang cc rapids-logger write-host write-output
-    apt-key sha256sum md5sum alias getopt test-path mypy.stubtest stubtest doctest xdoctest"""
 _TEST_TOOLS = ("tox", "nox", "hatch", "just", "pixi", "pdm", "poe", "modal")
 _SERVES_TESTS = re.compile(r"\b(?:pre|post|prepare|set.?up|generate|list|report|publish)[-_ ]")
 _ONE_OFFS = {*_TEST_TOOLS, "make", "gmake", "cibuildwheel", "buildkite-agent"}  # they may read or change anything
 _COMPILED = (".c", ".cc", ".cpp", ".cu")
 _GPU_HINTS = {"nvidia-smi": "nvidia", "rocm-smi": "amd", "rocminfo": "amd", "amd-smi": "amd", "xpu-smi": "intel"}
-
-
-def _no_tests(command: Command) -> Output:
-    return Output((gap(command.words[0]),))
-
-
-def _question(command: Command) -> Output:
-    """`$(which pytest)` stands for the program."""
-    return Output((f"{gap('folder')}/{command.words[-1]}",), Success.UNKNOWN)
-
-
-def _conda(command: Command) -> Output:
-    if {"build", "mambabuild"} & set(command.arguments[:1]):
-        return command.run(("conda-build", *command.arguments[1:]))
-    if "run" not in command.arguments[:2]:
-        return packages.installer(command)
-    started = read_options(command.arguments[1:], "-n --name -p --prefix", stop=True).operands
-    return command.run(started) if started and started[0] in _RUNS_NO_TESTS.split() else launchers.unknown(command)
-
-
-def _buildkite_agent(command: Command) -> Output:
-    if command.arguments[:2] == ("pipeline", "upload"):
-        names = [word for word in command.arguments[2:] if not word.startswith("-")]
-        if paths := [path for name in names for path in command.find_file(name)]:
-            command.trace.pipelines += [(path, command.trace.read(path) or "") for path in paths]
-        elif names or command.stdin is not None:
-            texts = command.read(names[0]) if names else (command.stdin or "",)
-            command.trace.pipelines += [(command.where.partition(":")[0], each) for each in texts if "steps" in each]
-            if not texts or any(is_gap(each) or "steps" not in each for each in texts):
-                scope = (*EVERYTHING, *tests_meant(command, ""))
-                command.cannot_follow("the pipeline is made when the job runs", scope, command.where.partition(":")[0])
-    return _no_tests(command)
-
-
-_READERS: dict[str, Callable[[Command], Output]] = {
-    "pytest py.test pytest-3 py.test-3": pytest,
-    "nosetests nose nose2 green trial twisted.trial": other_frameworks.nose,
-    "stestr": other_frameworks.stestr,
-    "parallel": feeding.parallel,
-    "unittest xmlrunner unittest-parallel unittest_parallel testtools.run": unittest,
-    "python py pypy": python,
-    "bash sh zsh dash": shells.bash,
-    "pwsh powershell cmd": shells.powershell,
-    "make gmake": make,
-    "tox": tox,
-    "nox": nox,
-    "hatch": hatch,
-    "modal": modal,
-    "aws gcloud az hf spack": launchers.cloud_client,
-    "just": just,
-    "invoke inv spin task mise doit": other_runner,
-    "pixi pdm poe poethepoet poetry pipenv rye": tasks.table_runner,
-    "uv uvx": launchers.uv,
-    "env sudo time timeout exec command nohup nice stdbuf": launchers.prefix,
-    "torchrun torch.distributed.run torch.distributed.launch accelerate deepspeed coverage": launchers.python_launcher,
-    "docker podman nvidia-docker": docker.docker,
-    "docker-compose": compose,
-    "pip apt apt-get yum dnf brew choco apk rapids-pip-retry": packages.installer,
-    "conda mamba micromamba rapids-mamba-retry rapids-conda-retry": _conda,
-    "cp mv ln rsync": files.copy,
-    "rm": files.remove,
-    "git": files.git,
-    "ctest cmake ninja meson bazel bazelisk nix conda-build rattler-build": other_suites.build_tool,
-    "cargo go julia npm npx yarn node mvn gradle gradlew sbt dotnet swift rscript lit": other_suites.foreign_language,
-    "cibuildwheel": other_suites.cibuildwheel,
-    "buildkite-agent": _buildkite_agent,
-    "split": unknown_output,
-    "which type": _question,
-    _RUNS_NO_TESTS: _no_tests,
-}
-_FILTERS = (searching.grep, searching.find, feeding.xargs, searching.circleci, queries.jq, queries.yq)
-_EDITORS = (editing.sed, editing.awk, editing.cut, editing.paste, editing.comm)
-_TEXT_PROGRAMS = text.PROGRAMS | {each.__name__: each for each in (*_FILTERS, *_EDITORS)}
-_TEXT_PROGRAMS |= dict.fromkeys(("egrep", "fgrep"), searching.grep)
-_PROGRAMS = _TEXT_PROGRAMS | {name: reader for names, reader in _READERS.items() for name in names.split()}
-_START_NOTHING = (
-    _no_tests,
-    _question,
-    packages.installer,
-    files.copy,
-    files.remove,
-    files.git,
-    pytest,
-)  # that is not seen
-
-
-@lru_cache(maxsize=4096)
-def _program_name(word: str) -> str:
-    name = posixpath.basename(word).lower().removesuffix(".exe")
-    if is_gap(name):  # `$PYTHON`
-        return next((each for each in ("pytest", "pip", "python", "docker") if each in name), name)
-    return re.sub(r"(?<=python)[\d.]+t?$|(?<=pip)[\d.]+$", "", name)
-
-
-def _title(command: Command) -> str:
-    """The words that say what a command is for: `test all` of `./dev test all`, or the name of its script."""
-    words = list(map(posixpath.basename, takewhile(re.compile(r"[^-\s]\S*").fullmatch, command.words[:3])))
-    words = [word for word in words if not word.endswith((".log", *LIST_SUFFIXES))]
-    if words and TEST_WORD.search(words[0]):
-        return " ".join(words)
-    is_a_folder = words[1:2] == ["tests"] and "/" not in command.words[0]  # that a linter is given, say
-    return "" if is_a_folder else " ".join(words[1:])
 
 
 def _is_named_for_tests(job: str) -> bool:
@@ -247,27 +112,27 @@ class Follower(Trace):
 
     def execute(self, command: Command) -> Output:
         self.spend(1 + len(command.words) // 20)
-        name = _program_name(command.words[0])
+        name = program_name(command.words[0])
         if not command.words[0] or (key := (command.words, command.cwd, command.stdin)) in self._running:
             self.one_offs += bool(command.words[0])
             return Output()
         self.found.gpu_hint = self.found.gpu_hint or _GPU_HINTS.get(name, "")
         self.one_offs += name in _ONE_OFFS
         self._used_a_test_tool |= name in _TEST_TOOLS
-        is_idle = name in _TEXT_PROGRAMS or _PROGRAMS.get(name) in _START_NOTHING
-        with self._nested(key), expecting_tests(self, command.where, "" if is_idle else _title(command)):
+        is_idle = not may_start_others(name)
+        with self._nested(key), expecting_tests(self, command.where, "" if is_idle else title_of(command)):
             self.programs_started += not is_idle
             output = self._dispatch(command, name)
         output = replace(output, success=Success.UNKNOWN) if name in _GPU_HINTS else output
         # What a program prints is known only of those that are followed for their text.
-        return output if any(output.text) or name in _TEXT_PROGRAMS else replace(output, text=(gap("output"),))
+        return output if any(output.text) or name in TEXT_PROGRAMS else replace(output, text=(gap("output"),))
 
     def _dispatch(self, command: Command, name: str) -> Output:
         word = command.words[0]
         is_script = word.endswith(shells.SCRIPT_SUFFIXES)
         is_own = "/" in word and self.workspace.existing(command.moved_to(word).cwd) is not None
-        if name in _PROGRAMS and not is_own:
-            return _PROGRAMS[name](replace(command, words=(name, *command.arguments)))
+        if name in PROGRAMS and not is_own:
+            return PROGRAMS[name](replace(command, words=(name, *command.arguments)))
         if is_script or ("/" in word and without_gaps(word).strip("/") and command.find_file(word)):
             return self._script(command)
         # An action that is given the name of a file starts in a folder of its own.

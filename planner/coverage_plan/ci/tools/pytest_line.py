@@ -87,6 +87,8 @@ def _read(command: Command, words: Sequence[str]) -> CommandLine:
     own, kept, takes_more = own_options(command.trace.checkout), list[str](), False
     for before, word in pairwise(("", *words)):
         takes_more = not word.startswith("-") and (takes_more or own.get(before, False))
+        if before == "--cov" and word.startswith("-"):  # its value may be left out
+            kept.append("")
         kept += [] if takes_more and before not in own else [word]
     return read_options(kept, {*_WITH_VALUE.split(), *own})
 

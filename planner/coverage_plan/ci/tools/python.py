@@ -35,7 +35,7 @@ _CHOOSES_TESTS = re.compile(rf"\b(?:{'|'.join(sorted(SEARCHES))}|loadTests\w+|im
 _IMPORTED_FROM = re.compile(r"(?m)^[ \t]*from \.?(\w+) import")
 # It runs test files inside its own process. `unittest.main` runs only its own, unless it is given a module.
 _LOADS_TESTS = re.compile(r"""unittest\.main\(\s*(?:module|["']|\w+[.(,)])|pytest\.console_main""")
-_LOADS_FILES = re.compile(r"runpy\.run_|(?<![\w.])exec\((?:open|compile|\w+\.read)")
+_PASSES_FILES_ON = re.compile(r"-m pytest |runpy\.run_|(?<![\w.])exec\((?:open|compile|\w+\.read)")
 _STARTS_PROCESSES = re.compile(r"subprocess|os\.system|pytest\.main|\.exec\(")
 _USES_MODAL = re.compile(r"(?m)^(?:import|from) modal\b")
 _COMPUTES = re.compile(r"(?m)^(?:import|from) (?:torch|numpy|jax|triton|pandas|matplotlib)\b")
@@ -191,7 +191,7 @@ def _is_runner(command: Command, path: str, text: str) -> bool:
     """One that has a runner's name, but knows no framework and no test files, runs something else."""
     name = posixpath.basename(path)
     is_named_so = _NAMED_LIKE_A_RUNNER.search(name) or (name == "__main__.py" and "test" in path)
-    if _LOADS_TESTS.search(text) or (_LOADS_FILES.search(text) and "test_*" in text):
+    if _LOADS_TESTS.search(text) or (_PASSES_FILES_ON.search(text) and "test_*" in text):
         return True
     if ".discover(" in text or (is_named_so and not _STARTS_PROCESSES.search(text)):
         return True

@@ -7,7 +7,7 @@ from dataclasses import replace
 from coverage_plan.ci.model import EVERYTHING
 from coverage_plan.ci.shell.syntax import from_windows
 from coverage_plan.ci.tools import python
-from coverage_plan.ci.tools.mentions import TEST_WORD, tests_in_text, tests_named
+from coverage_plan.ci.tools.mentions import LIST_SUFFIXES, TEST_WORD, tests_in_text, tests_named
 from coverage_plan.ci.trace import Command, Output
 from coverage_plan.ci.values import gap, has_gap, is_gap
 from coverage_plan.ci.workspace import absolute, in_workspace
@@ -92,6 +92,6 @@ def _file(command: Command, path: str) -> Output:
     if re.search(r"sh\b", interpreter) or (not interpreter and is_named_so):
         with command.trace.noting_tests(path):
             return command.trace.run_script([text], command.at(path, 1))
-    if "pytest" in text:
+    if "pytest" in text and not path.endswith((".json5", *LIST_SUFFIXES)):
         command.cannot_follow(f"{path} is in a language that is not read", tests_in_text(command, text) or EVERYTHING)
     return Output((gap("output"),))
