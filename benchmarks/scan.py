@@ -5,8 +5,8 @@ Usage: scan.py 'CHECKOUTS/{owner}+{name}@{commit}*' [ROUND ...]
 `scan_projects.jsonl` gives each project's commit, its GPU runners and, by path pattern, which test files an automatic
 job selects; the first pattern that fits a file counts. "left out" marks an unselected file that the project's pytest
 settings leave out, which the scan is not meant to report; rounds before 10 call those unselected too. The rows are
-model-labelled, by reading the CI files and the scripts that they call, before the scan's answer was seen; seventeen files
-in rounds before 12 were relabelled afterwards. The scan was mended after each round; see docs/benchmarks.md.
+model-labelled, by reading the CI files and the scripts that they call, before the scan's answer was seen; seventeen
+files in rounds before 12 were relabelled afterwards. The scan was mended after each round; see docs/benchmarks.md.
 Check out each commit under the path that the argument gives, where `{commit}` is its first eight digits.
 """
 
