@@ -172,12 +172,12 @@ class Trace(ABC):
         """Gives what is found meanwhile, even if the job had found it before."""
         own, set_aside = self.found, self.set_aside
         self.set_aside += len(own.commands) + len(own.unfollowed)
-        self.found = JobFindings()
-        try:
-            yield self.found
-        finally:
-            own.add(self.found)
-            self.found, self.set_aside = own, set_aside
+        with self.on_trial() as found:
+            try:
+                yield found
+            finally:
+                own.add(found)
+                self.set_aside = set_aside
 
     @contextmanager
     def _finding_into(self, findings: JobFindings) -> Iterator[JobFindings]:

@@ -8,7 +8,7 @@ import itertools
 import math
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -88,6 +88,11 @@ def combinations(parts: Sequence[Sequence[T]], most: int = MOST_CHOICES) -> list
 
 def joined(parts: Sequence[Choices], separator: str = "") -> Choices:
     return narrowed(parts[0] if len(parts) == 1 else map(separator.join, combinations(parts)))
+
+
+def with_values(pieces: Sequence[str], value: Callable[[str], Choices]) -> Choices:
+    """The texts that a template may become. `pieces` are as `re.split` gives them, with a name at each odd place."""
+    return joined([value(piece) if at % 2 else (piece,) for at, piece in enumerate(pieces)])
 
 
 @dataclass(frozen=True)

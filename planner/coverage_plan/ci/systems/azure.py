@@ -15,7 +15,7 @@ from coverage_plan.ci.tools.mentions import TEST_COMMAND, TEST_WORD
 from coverage_plan.ci.tools.options import split_words
 from coverage_plan.ci.tools.shells import windows_script
 from coverage_plan.ci.trace import Command, Trace
-from coverage_plan.ci.values import Choices, either, gap, joined, narrowed, shown, ways
+from coverage_plan.ci.values import Choices, either, gap, narrowed, shown, ways, with_values
 from coverage_plan.ci.workspace import WORKSPACE, in_workspace
 from coverage_plan.ci.yaml_files import Located, as_list, as_mapping, as_text, place_of, texts_in
 
@@ -191,8 +191,7 @@ def _job(reading: CiReading, job: Mapping[str, Any], automatic: bool) -> None:
         texts = as_choices(given)
         for _ in range(3):
             pieces = (re.split(r"\$\(([\w.-]+)\)", text, maxsplit=200) for text in texts)
-            parts = ([value(piece) if at % 2 else (piece,) for at, piece in enumerate(each)] for each in pieces)
-            texts = narrowed(text for each in parts for text in joined(each))
+            texts = narrowed(text for each in pieces for text in with_values(each, value))
         return texts
 
     pools = [text for pool in _pools(job["pool"]) for text in filled(", ".join(texts_in(pool)))]

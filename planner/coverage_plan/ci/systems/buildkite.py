@@ -10,7 +10,7 @@ from coverage_plan.ci.systems.reading import CiReading, matrix_rows
 from coverage_plan.ci.tools.docker import entered
 from coverage_plan.ci.tools.mentions import TEST_COMMAND
 from coverage_plan.ci.trace import Command
-from coverage_plan.ci.values import Choices, gap, joined
+from coverage_plan.ci.values import Choices, gap, with_values
 from coverage_plan.ci.workspace import WORKSPACE
 from coverage_plan.ci.yaml_files import (
     UnreadableYaml,
@@ -137,11 +137,12 @@ def _filled(text: str, row: Mapping[str, Any]) -> str:
 
 def _interpolated(text: str, env: Mapping[str, Choices]) -> Choices:
     """The service fills in the variables of a pipeline when it is uploaded."""
-    parts: list[Choices] = []
-    for at, piece in enumerate(re.split(r"\$(\w+|\{[^{}]*\})", text, maxsplit=20)):
-        name, _, default = piece.strip("{}").replace(":-", "-").partition("-")
-        parts.append(env.get(name, (default, gap(name)) if default else (gap(name),)) if at % 2 else (piece,))
-    return joined(parts)
+
+    def value(reference: str) -> Choices:
+        name, _, default = reference.strip("{}").replace(":-", "-").partition("-")
+        return env.get(name, (default, gap(name)) if default else (gap(name),))
+
+    return with_values(re.split(r"\$(\w+|\{[^{}]*\})", text, maxsplit=20), value)
 
 
 def _plugin(command: Command, name: str, settings: Mapping[str, Any], has_commands: bool) -> Command:

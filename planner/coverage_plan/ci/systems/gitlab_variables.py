@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from coverage_plan.ci.values import Choices, gap, joined, narrowed
+from coverage_plan.ci.values import Choices, gap, narrowed, with_values
 from coverage_plan.ci.workspace import WORKSPACE
 from coverage_plan.ci.yaml_files import as_list, as_mapping, as_text
 
@@ -58,5 +58,4 @@ def expanded(text: str, env: Mapping[str, Choices], own_name: str = "") -> Choic
         texts = (name,) if name == "$" else env[name] if name in env and name != own_name else (gap(name),)
         return tuple(each if len(each) < 2000 else gap(name) for each in texts)
 
-    pieces = VARIABLE.split(text, maxsplit=200)
-    return joined([value(piece.strip("{}")) if at % 2 else (piece,) for at, piece in enumerate(pieces)])
+    return with_values(VARIABLE.split(text, maxsplit=200), lambda name: value(name.strip("{}")))

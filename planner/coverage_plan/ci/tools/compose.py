@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import replace
 from typing import Any
 
-from coverage_plan.ci.tools.docker import options_of, start, with_options
+from coverage_plan.ci.tools.docker import options_of, rows_of_env_files, start, with_options
 from coverage_plan.ci.tools.dockerfile import Image, build, kept, variables_in
 from coverage_plan.ci.tools.fields import filled
 from coverage_plan.ci.tools.options import CommandLine, split_words
@@ -29,7 +29,7 @@ def compose(command: Command) -> Output:
     wanted, words = (list(line.operands), ()) if action == "up" else (list(line.operands[:1]), line.operands[1:])
     paths = _files(command, outer)
     beside = command.moved_to(outer.last("--project-directory") or in_workspace(posixpath.dirname("".join(paths[:1]))))
-    rows = [row for name in outer.all("--env-file") for text in command.read(name)[:1] for row in text.splitlines()]
+    rows = rows_of_env_files(command, outer)
     rows = rows or (command.trace.checkout.read(posixpath.join(beside.folder or "", ".env")) or "").splitlines()
     defaults = {name: value.strip("\"'") for name, value in variables_in(rows).items() if name not in command.env}
     services: dict[str, Service] = {}

@@ -88,14 +88,17 @@ def with_options(command: Command, image: Image, line: CommandLine) -> Image:
     mounts = (variables_in(each.split(",")) for each in line.all("--mount"))
     bound = [f"{m.get('source', m.get('src'))}:{m.get('target', m.get('dst', m.get('destination')))}" for m in mounts]
     entered(command, [*line.all("-v", "--volume"), *bound], [], None)
-    rows = [row for name in line.all("--env-file") for text in command.read(name)[:1] for row in text.splitlines()]
-    given = [*rows, *line.all("-e", "--env")]
+    given = [*rows_of_env_files(command, line), *line.all("-e", "--env")]
     variables = {name: value for name, value in image.variables.items() if name not in given} | variables_in(given)
     image = replace(image, variables=variables)
     if folder := line.last("-w", "--workdir"):
         image = replace(image, folder=command.moved_to(folder).cwd, is_folder_given=True)
     entrypoint = line.last("--entrypoint")
     return image if entrypoint is None else replace(image, entrypoint=entrypoint.split(), words=())
+
+
+def rows_of_env_files(command: Command, line: CommandLine) -> list[str]:
+    return [row for name in line.all("--env-file") for text in command.read(name)[:1] for row in text.splitlines()]
 
 
 def start(command: Command, image: Image, words: Sequence[str] = ()) -> Output:

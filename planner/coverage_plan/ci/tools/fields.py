@@ -26,6 +26,14 @@ def with_fields(text: str, value: Callable[[str], str]) -> str:
     return "{".join(parts)
 
 
+def from_environment(command: Command, field: str) -> str:
+    """`NAME:default`, as tox and hatch write it after `env:`."""
+    name, has_default, default = field.partition(":")
+    if (value := command.setting(name)) is not None:
+        return value
+    return default if has_default and name not in command.env else gap(name)
+
+
 def filled(text: str, command: Command) -> str:
     """With `${NAME:-default}` and the like put in, as in a Dockerfile or a compose file."""
 

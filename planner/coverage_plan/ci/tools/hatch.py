@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from coverage_plan.ci.tools.fields import with_fields
+from coverage_plan.ci.tools.fields import from_environment, with_fields
 from coverage_plan.ci.tools.options import read_options
 from coverage_plan.ci.tools.packages import install, install_project
 from coverage_plan.ci.trace import Command, Output
@@ -138,10 +138,11 @@ def _lines(command: Command, scripts: Table, names: list[str]) -> Iterator[str]:
 def _filled(command: Command, text: str, row: Row, arguments: Sequence[str]) -> str:
     def value(field: str) -> str:
         key, _, rest = field.partition(":")
-        name, has_default, default = rest.partition(":")
-        if key in ("env", "matrix"):
-            own = command.setting(name) if key == "env" else row.get(name)
-            return own if own is not None else default if has_default and name not in command.env else gap(name)
+        if key == "env":
+            return from_environment(command, rest)
+        if key == "matrix":
+            name, has_default, default = rest.partition(":")
+            return row.get(name, default if has_default and name not in command.env else gap(name))
         return shlex.join(arguments) or rest if key == "args" else {"root": command.cwd, "/": "/"}.get(key, gap(field))
 
     return with_fields(text, value)

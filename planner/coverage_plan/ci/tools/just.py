@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from coverage_plan.ci.tools.just_expressions import Expression, tokens_of
 from coverage_plan.ci.tools.options import read_options
 from coverage_plan.ci.trace import Command, Output
-from coverage_plan.ci.values import Choices, combinations, gap, joined, without_gaps
+from coverage_plan.ci.values import Choices, combinations, gap, with_values, without_gaps
 from coverage_plan.ci.workspace import in_workspace
 from coverage_plan.wildcards import matches
 
@@ -172,11 +172,10 @@ class _Justfile:
         line = recipe.line
         for row in [body] if is_script else re.split(r"(?<!\\)\n", body):  # each line has a shell of its own
             parts = re.split(r"\{\{(?!\{)((?:(?!\{\{).)*?)\}\}", row.lstrip("@- \t"), flags=re.DOTALL)
-            texts = [
-                self._value([token for token, _ in tokens_of(part) if token != "\n"], own) if at % 2 else (part,)
-                for at, part in enumerate(parts)
-            ]
-            for text in filter(str.strip, joined(texts)):
+            texts = with_values(
+                parts, lambda part: self._value([each for each, _ in tokens_of(part) if each != "\n"], own)
+            )
+            for text in filter(str.strip, texts):
                 start = command.at(recipe.path, line)
                 if is_script and re.search(r"python|\buv\b.*--script", interpreter) and "bash" not in interpreter:
                     replace(start, stdin=text).run(["python", "-", *arguments])

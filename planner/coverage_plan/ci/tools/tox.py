@@ -5,7 +5,7 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from coverage_plan.ci.tools.fields import with_fields
+from coverage_plan.ci.tools.fields import from_environment, with_fields
 from coverage_plan.ci.tools.options import CommandLine, read_options
 from coverage_plan.ci.tools.packages import install, install_project
 from coverage_plan.ci.tools.short_options import unbundled
@@ -148,11 +148,7 @@ class _Environment:
         if kind == "posargs":
             return shlex.join(self.posargs) or rest
         if kind == "env":
-            name, has_default, default = rest.partition(":")
-            value = self.command.setting(name)
-            return (
-                value if value is not None else default if has_default and name not in self.command.env else gap(name)
-            )
+            return from_environment(self.command, rest)
         fixed = {"envpython": "python", "envname": self.name, "/": "/", ":": ":"}
         fixed |= dict.fromkeys(("toxinidir", "toxroot"), self.command.cwd)
         if kind == "tty" or key_of(key) in fixed:
